@@ -1,0 +1,118 @@
+"""The commands. Each imports what it needs only when it runs, so that all start quickly."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reportgen import __version__
+from reportgen.problems import Invalid, Problem, Refused
+
+PATH = click.Path(path_type=Path)
+source_argument = click.argument("source", type=PATH, default="scenarios")
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # numpy would start a thread a core in every process, and none of our work needs them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            return super().invoke(ctx)
+        except Invalid as fault:
+            finish([fault.problem()])
+        except Refused as refusal:
+            finish(refusal.problems)
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def finish(problems: Sequence[Problem], done: str = "") -> None:
+    for problem in problems:
+        say(f"{problem}\n")
+    if summary := "; ".join(filter(None, [done, problems and counted(len(problems), "problem")])):  # type: ignore[arg-type]
+        say(summary)
+    if problems:
+        sys.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="reportgen")
+def main() -> None:
+    """Handouts, slides and exams on Bayesian inference, computed from small YAML scenarios."""
+
+
+@main.command()
+@source_argument
+@click.option("-o", "--output", "out", type=PATH, help="The folder to write into.  [default: output]")
+@click.option("--only", type=click.Choice(["handout", "slides"]), help="Only these documents.")
+@click.option("--format", type=click.Choice(["html", "pdf"]), help="Only this format.")
+@click.option("--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language.")
+@click.option("-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]")
+@click.option("--force", is_flag=True, help="Redo what is up to date.")
+@click.option("--teacher", is_flag=True, help="Include notes and solutions; needs its own -o.")
+def build(
+    source: Path,
+    out: Path | None,
+    only: str | None,
+    format: str | None,
+    lang: str | None,
+    jobs: int | None,
+    force: bool,
+    teacher: bool,
+) -> None:
+    """Build the pages of SOURCE, a folder (default: scenarios) or one file."""
+    from reportgen.course.discovery import Sources
+    from reportgen.site.freshness import course_stamp, is_up_to_date
+    from reportgen.site.options import Options
+
+    if teacher and not out:
+        raise click.UsageError("--teacher needs a folder of its own, such as -o output-teacher")
+    out = out or Path("output")
+    sources, options = Sources(source), Options(only, format, lang, teacher)
+    stamp = course_stamp(sources, options)
+    if not force and is_up_to_date(out, stamp, sources.root):
+        return finish([], f"{out} is up to date")
+
+    from reportgen.site.workers import GC_THRESHOLDS, Crew, usable_cores
+
+    gc.set_threshold(*GC_THRESHOLDS)
+    with Crew(jobs or usable_cores()) as crew:
+        if format != "html":
+            crew.hire(1, prints=True)
+        from reportgen.site.build import build
+
+        report = build(sources, out, options, crew, stamp, force, lambda path, total: say(f"made {path}"))
+    return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH)
+def compute(paths: tuple[Path, ...]) -> None:
+    """Print the results of scenario files or folders, as one JSON object."""
+    from reportgen.kinds.results import to_json
+    from reportgen.site.compute import compute
+
+    results, problems = compute(paths)
+    click.echo(to_json(results).encode(), nl=False)
+    finish(problems)
+
+
+@main.command()
+@source_argument
+def check(source: Path) -> None:
+    """Report every problem in the input. Writes nothing."""
+    from reportgen.course.discovery import Sources
+    from reportgen.site.check import check
+
+    problems = check(Sources(source))
+    finish(problems, "" if problems else "no problems")

@@ -1,0 +1,82 @@
+"""Finds a course's root and the files in it. Imports nothing slow: every build starts here."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from reportgen.problems import Invalid
+
+MANIFEST = ".reportgen-manifest.json"
+COURSE_FILES = ("course.yaml", "course.yml", "curso.yaml", "curso.yml")
+SCENARIO_SUFFIXES = (".yaml", ".yml")
+LECTURE_SUFFIXES = (".md", ".markdown")
+TEMPLATES_FOLDER = "templates"
+_NOT_COURSE_MATERIAL = (MANIFEST, "pyvenv.cfg")
+
+
+def course_file(folder: Path) -> Path | None:
+    return next((folder / name for name in COURSE_FILES if (folder / name).is_file()), None)
+
+
+def is_lecture(path: Path) -> bool:
+    return path.suffix.lower() in LECTURE_SUFFIXES
+
+
+def _is_source(name: str) -> bool:
+    return name.lower().endswith(SCENARIO_SUFFIXES + LECTURE_SUFFIXES)
+
+
+def _walk(top: Path, skipped: tuple[str, ...] = ()) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(
+            name
+            for name in subfolders
+            if not name.startswith(".")
+            and name not in skipped
+            and not any(Path(folder, name, mark).exists() for mark in _NOT_COURSE_MATERIAL)
+        )
+        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+
+
+class Sources:
+    """What SOURCE, a folder or one file, stands for. Paths stay as the user would type them."""
+
+    def __init__(self, source: Path) -> None:
+        if not source.exists():
+            raise Invalid(f"there is no file or folder {source}", "start a course with: reportgen init DIR")
+        if source.is_file() and not _is_source(source.name):
+            raise Invalid(f"{source} is neither a scenario (.yaml) nor a lecture (.md)")
+        self.source = source.parent if source.name in COURSE_FILES else source
+        self.root = folder = source if source.is_dir() else source.parent
+        absolute = Path(os.path.abspath(folder))  # noqa: PTH100 (resolve() would follow links)
+        for height, above in enumerate((absolute, *absolute.parents)):
+            if course_file(above):
+                self.root = Path(os.path.normpath(folder.joinpath(*[".."] * height)))
+                break
+        self.settings = course_file(self.root)
+
+    def name(self, path: Path) -> str:
+        """A file's path from the root, the same on every machine."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def covers(self, name: str) -> bool:
+        scope = self.name(self.source)
+        return scope in (".", name) or name.startswith(scope + "/")
+
+    @cached_property
+    def everything(self) -> list[Path]:
+        """Each scenario and Markdown file of the course, whether SOURCE covers it or not."""
+        found = _walk(self.root, (TEMPLATES_FOLDER, "node_modules"))
+        return [path for path in found if _is_source(path.name) and path != self.settings]
+
+    @cached_property
+    def chosen(self) -> list[Path]:
+        if self.source.is_file():
+            return [self.source]
+        return [path for path in self.everything if self.covers(self.name(path))]
+
+    @cached_property
+    def templates(self) -> list[Path]:
+        found = _walk(self.root / TEMPLATES_FOLDER)
+        return [path for path in found if path.suffix in (".md", ".html", ".css", ".js", ".xml")]

@@ -1,0 +1,29 @@
+"""The files that sources name, such as tables and images, and a record of which were read."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reportgen.reading.files import MEGABYTE, file_in_course, read_bytes
+
+MAX_FILE_BYTES = 50 * MEGABYTE
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+@dataclass
+class NamedFiles:
+    """Reads for a source in `folder`. `read_so_far` maps paths from the root to their hashes."""
+
+    root: Path
+    folder: Path
+    read_so_far: dict[str, str] = field(default_factory=dict)
+
+    def read(self, name: str) -> tuple[Path, bytes]:
+        path = file_in_course(name, self.folder, self.root)
+        data = read_bytes(path, MAX_FILE_BYTES)
+        self.read_so_far[Path(os.path.relpath(path, self.root)).as_posix()] = digest(data)
+        return path, data

@@ -1,0 +1,54 @@
+"""One scenario file, read into the spec of its kind."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reportgen.course.files import NamedFiles
+from reportgen.kinds import KINDS, spec_of
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.problems import Invalid, Place
+from reportgen.reading.files import Text
+from reportgen.reading.keywords import find_keyword, nearest_keyword
+from reportgen.reading.nodes import Entries, Rejected, place_of
+from reportgen.reading.spec import entry, read_spec
+from reportgen.reading.yaml_tree import read_yaml
+
+EXAMPLE = "a scenario starts like this: kind: diagnostic, then prevalence: 2% on the next line"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """`id` is also its folder in the site; `source` is its file's path from the course's root."""
+
+    id: str
+    source: str
+    place: Place
+    spec: ScenarioSpec
+
+
+def read_mapping(text: Text) -> Entries:
+    node = read_yaml(text)
+    if isinstance(node, Rejected):
+        raise node.fault
+    if node is None:
+        raise Invalid("the file is empty", EXAMPLE, place=Place(text.name, 1))
+    if not isinstance(node, Entries):
+        raise Invalid("the file must hold keys, each with a colon, a space and a value", EXAMPLE, place=place_of(node))
+    return node
+
+
+def kind_of(node: Entries) -> str:
+    written: Any = entry(node, "kind")
+    if isinstance(written, Rejected):
+        raise written.fault
+    if not isinstance(written, str) or not written:
+        raise Invalid("kind is missing", f"add kind: and one of {', '.join(KINDS)}", place=node.place)
+    if not (kind := find_keyword(written, KINDS)):
+        raise Invalid(f"unknown kind {written}", nearest_keyword(written, KINDS), place=place_of(written))
+    return kind
+
+
+def read_scenario(node: Entries, id: str, source: str, files: NamedFiles) -> Scenario:
+    assert node.place
+    spec = read_spec(spec_of(kind_of(node)), node, files)
+    return Scenario(id, source, Place(node.place.file), spec)

@@ -1,0 +1,71 @@
+"""course.yaml, and the course's own templates."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from reportgen.course.discovery import TEMPLATES_FOLDER, Sources
+from reportgen.drawing import palette
+from reportgen.problems import Invalid
+from reportgen.reading.fields import TEXTUAL, Label, Language, Many, Prose, scalar, sized
+from reportgen.reading.files import Text, file_in_course, read_text
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.spec import Spec
+
+in_portuguese(
+    title="título",
+    language="idioma|língua",
+    description="descrição",
+    authors="autores|autor|autora|autoras|author",
+    institution="instituição",
+    term="período|semestre",
+    logo="logotipo",
+    accent="cor|cor de destaque|colour|color|accent colour|accent color",
+    order="ordem",
+)
+
+
+def _colour(text: str) -> str:
+    digits = text.strip().removeprefix("#").lower()
+    if not re.fullmatch(r"([0-9a-f]{3}){1,2}", digits):
+        raise Invalid(f'is "{text}", which is not a colour', 'write it in quotes, like "#17456e"')
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
+def _macro_name(text: str) -> str:
+    if not re.fullmatch(r"\\?[A-Za-z]+", text):
+        raise Invalid(f"{text} cannot name a macro", "use letters only")
+    return text.removeprefix("\\")
+
+
+class Settings(Spec):
+    title: Label | None = None
+    description: Prose | None = None
+    authors: Annotated[Many[Label], sized(0, 20)] = Field(default=[])
+    institution: Label | None = None
+    term: Label | None = None
+    logo: Label | None = None
+    accent: Annotated[str, scalar(_colour), TEXTUAL] = palette.ACCENT
+    language: Language = "pt-BR"
+    macros: Annotated[dict[Annotated[str, scalar(_macro_name), TEXTUAL], Prose], sized(0, 500)] = Field(default={})
+    order: Many[Label] = Field(default=[])
+
+
+@dataclass(frozen=True)
+class Design:
+    """All that decides how a course's templates compile."""
+
+    accent: str = palette.ACCENT
+    macros: tuple[tuple[str, str], ...] = ()
+    templates: tuple[tuple[str, Text], ...] = ()
+
+
+def read_design(settings: Settings, sources: Sources) -> Design:
+    templates = []
+    for path in sources.templates:
+        name = sources.name(path)
+        text = read_text(file_in_course(name, sources.root, sources.root))
+        templates.append((name.removeprefix(f"{TEMPLATES_FOLDER}/"), text))
+    return Design(settings.accent, tuple(settings.macros.items()), tuple(templates))

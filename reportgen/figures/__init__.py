@@ -1,0 +1,1 @@
+"""Results to drawings, with matplotlib. All wording arrives from the templates."""

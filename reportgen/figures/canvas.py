@@ -1,0 +1,178 @@
+"""A sheet measured in points, with the pens and the type that every figure shares."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox, IdentityTransform
+from numpy.typing import ArrayLike
+
+from reportgen.drawing import palette
+from reportgen.drawing.shapes import Drawing
+from reportgen.figures import lettering
+from reportgen.figures.recorder import Recorder
+
+WIDTH = 440
+TYPE_SIZE = 9
+LINE_HEIGHT = 11
+
+# A lecturer's own matplotlibrc must not change the pages.
+matplotlib.rcdefaults()
+matplotlib.rcParams.update({"lines.scale_dashes": False, "path.snap": False})
+
+
+class Pen(NamedTuple):
+    colour: str
+    width: float = 1.6
+    dashes: tuple[float, ...] = ()
+    round_caps: bool = False
+
+
+PRIOR = Pen(palette.PRIOR, 1.5, (5, 2.6))
+LIKELIHOOD = Pen(palette.LIKELIHOOD, 1.9, (0.01, 3.2), round_caps=True)
+POSTERIOR = Pen(palette.POSTERIOR, 1.9)
+PLAIN = Pen(palette.INK, 1.4)
+DASH_DOT = Pen(palette.INK, 1.3, (6, 2, 1.3, 2))
+GUIDE = Pen(palette.MUTED, 0.7, (2.5, 2))
+AXIS = Pen(palette.MUTED, 0.7)
+GRID = Pen(palette.GRID, 0.6)
+
+
+class Dot(NamedTuple):
+    colour: str
+    size: float = 6
+    hollow: bool = False
+
+
+class Swatch(NamedTuple):
+    fill: str
+    edge: Pen | None = None
+
+
+Key = Pen | Dot | Swatch
+
+
+class Canvas:
+    def __init__(self, height: float, width: float = WIDTH) -> None:
+        self.width, self.height = width, height
+        self.figure = Figure(dpi=72, frameon=False)
+        self.texts: list[Text] = []
+
+    def _add(self, artist: Artist, clip: Bbox | None = None) -> None:
+        artist.set_transform(IdentityTransform())
+        artist.set_zorder(0)
+        self.figure.add_artist(artist)
+        if clip:
+            artist.set_clip_box(clip)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        ha: Any = "center",
+        va: Any = "center",
+        colour: str = palette.INK,
+        size: float = TYPE_SIZE,
+        bold: bool = False,
+        rotation: float = 0,
+        backed: bool = False,
+    ) -> None:
+        """`backed` clears the paper behind a left-aligned line, so that no curve runs through it."""
+        if backed:
+            end = x + lettering.width(text, size, bold)
+            self.boxes([x - 1, y - size / 2, end + 1, y + size / 2], Swatch(palette.PAPER))
+        label = Text(
+            x,
+            y,
+            str(text),
+            color=colour,
+            horizontalalignment=ha,
+            verticalalignment=va,
+            rotation=rotation,
+            rotation_mode="anchor",
+            parse_math=False,
+        )
+        label.set_fontsize(size)
+        label.set_fontweight("bold" if bold else "normal")
+        self.texts.append(label)
+        self._add(label)
+
+    def line(self, xs: ArrayLike, ys: ArrayLike, pen: Pen, clip: Bbox | None = None) -> None:
+        """A polyline; a NaN lifts the pen."""
+        cap: Any = "round" if pen.round_caps else "butt"
+        style: Any = (0, pen.dashes) if pen.dashes else "-"
+        line = Line2D(
+            xs, ys, color=pen.colour, linewidth=pen.width, linestyle=style, dash_capstyle=cap, solid_capstyle=cap
+        )
+        self._add(line, clip)
+
+    def strokes(self, ends: Sequence[Sequence[float]], pen: Pen) -> None:
+        """Separate straight lines, each as (x0, y0, x1, y1), drawn as one path."""
+        if len(ends):
+            points = np.full((len(ends), 3, 2), np.nan)
+            points[:, :2] = np.reshape(ends, (-1, 2, 2))
+            self.line(points[..., 0].ravel(), points[..., 1].ravel(), pen)
+
+    def shape(self, path: Path, swatch: Swatch, clip: Bbox | None = None) -> None:
+        edge = swatch.edge or Pen("none", 0)
+        patch = PathPatch(path, facecolor=swatch.fill, edgecolor=edge.colour, linewidth=edge.width)
+        if edge.dashes:
+            patch.set_linestyle((0, edge.dashes))
+            patch.set_capstyle("round" if edge.round_caps else "butt")
+        self._add(patch, clip)
+
+    def boxes(self, corners: ArrayLike, swatch: Swatch) -> None:
+        """Rectangles, each as (x0, y0, x1, y1), drawn as one path."""
+        polygons = np.reshape(corners, (-1, 4))[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+        if len(polygons):
+            self.shape(Path.make_compound_path_from_polys(polygons), swatch)
+
+    def dots(self, xs: ArrayLike, ys: ArrayLike, dot: Dot) -> None:
+        """Each dot is a round-capped stroke of no length: far lighter than a circle."""
+        self.dot_rows([(x, y, x + 0.02, y) for x, y in np.broadcast(xs, ys)], dot)  # type: ignore[misc]
+
+    def dot_rows(self, ends: Sequence[Sequence[float]], dot: Dot, pitch: float = 0) -> None:
+        dashes = (0.01, pitch - 0.01) if pitch else ()
+        self.strokes(ends, Pen(dot.colour, dot.size, dashes, round_caps=True))
+        if dot.hollow:
+            self.strokes(ends, Pen(palette.PAPER, dot.size * 0.62, dashes, round_caps=True))
+
+    def key(self, x: float, y: float, key: Key) -> None:
+        """A legend's sample, 18 points wide."""
+        if isinstance(key, Pen):
+            self.line([x, x + 18], [y, y], key)
+        elif isinstance(key, Dot):
+            self.dots(x + 13, y, key)
+        else:
+            self.boxes([x + 4, y - 4, x + 18, y + 4], key)
+
+    def legend(self, entries: Sequence[tuple[Key, str]], left: float = 0) -> None:
+        """Add rows of keys above everything drawn, where they can hide nothing."""
+        rows: list[list[tuple[float, Key, str]]] = [[]]
+        x = left
+        for key, label in entries:
+            label = lettering.wrap(label, TYPE_SIZE, self.width - left - 25, max_lines=1)
+            length = 23 + lettering.width(label, TYPE_SIZE)
+            if x + length > self.width and rows[-1]:
+                rows.append([])
+                x = left
+            rows[-1].append((x, key, label))
+            x += length + 14
+        for row in reversed(rows):
+            for x, key, label in row:
+                self.key(x, self.height + 8, key)
+                self.text(x + 23, self.height + 8, label, ha="left")
+            self.height += 14
+
+    def drawing(self) -> Drawing:
+        recorder = Recorder()
+        self.figure.draw(recorder)
+        return Drawing(self.width, self.height, tuple(recorder.marks))

@@ -1,0 +1,111 @@
+"""A population split by state and result: as a tree, and as one icon a member."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from reportgen.drawing import palette
+from reportgen.figures import lettering
+from reportgen.figures.canvas import AXIS, LINE_HEIGHT, TYPE_SIZE, WIDTH, Canvas, Dot, Pen, Swatch
+from reportgen.formats import Numbers
+from reportgen.stats.diagnostic import Frequencies
+
+MOST_ICONS = 1000
+NODE_HEIGHT = 40
+
+
+def tree(
+    numbers: Numbers,
+    counts: Frequencies,
+    unit: str,
+    states: Sequence[str],
+    results: Sequence[str],
+    edges: Sequence[str],
+) -> Canvas:
+    """`edges` names the two upper branches and then the four lower ones, from the left."""
+    canvas = Canvas(194)
+    levels = (172, 97, 22)
+    colours = (palette.PRESENT, palette.ABSENT)
+    leaves = (counts.tp, counts.fn, counts.fp, counts.tn)
+
+    def node(x: float, level: int, width: float, count: int, name: str, colour: str, strong: bool = False) -> None:
+        y = levels[level]
+        swatch = Swatch(palette.tint(colour, 0.17 if strong else 0.05), Pen(colour, 1.4 if strong else 0.6))
+        canvas.boxes([x - width / 2, y - NODE_HEIGHT / 2, x + width / 2, y + NODE_HEIGHT / 2], swatch)
+        figure = numbers.number(count)
+        size = min(12, 12 * (width - 8) / lettering.width(figure, 12, bold=True))
+        name = lettering.wrap(name, TYPE_SIZE, width - 8)
+        lift = 4 * name.count("\n")
+        canvas.text(x, y + 6.5 + lift, figure, size=size, bold=True)
+        canvas.text(x, y - 7.5 + lift / 8, name)
+
+    def edge(start: float, end: float, level: int, name: str) -> None:
+        top, bottom = levels[level] - NODE_HEIGHT / 2, levels[level + 1] + NODE_HEIGHT / 2
+        canvas.line([start, end], [top, bottom], AXIS)
+        side = 1 if end > start else -1
+        colour = palette.LIKELIHOOD if level else palette.PRIOR
+        x, y = (start + end) / 2 + side * (7 if level else 10), (top + bottom) / 2 + 4
+        canvas.text(x, y, name, "left" if side > 0 else "right", colour=colour, bold=True)
+
+    node(WIDTH / 2, 0, 170, counts.population, unit, palette.INK)
+    for state, total in enumerate((counts.present, counts.absent)):
+        x = WIDTH * (1 + 2 * state) / 4
+        edge(WIDTH / 2, x, 0, edges[state])
+        node(x, 1, 170, total, states[state], colours[state])
+        for result in (0, 1):
+            leaf = 2 * state + result
+            leaf_x = WIDTH * (1 + 2 * leaf) / 8
+            edge(x, leaf_x, 1, edges[2 + leaf])
+            node(leaf_x, 2, 102, leaves[leaf], results[result], colours[state], strong=not result)
+    return canvas
+
+
+def icons(numbers: Numbers, counts: Frequencies, names: Sequence[str], magnified: str) -> Canvas:
+    """`names` are those of the four groups. A state too rare to fill an icon is magnified."""
+    groups = (counts.tp, counts.fn, counts.fp, counts.tn)
+    shown = min(counts.population, MOST_ICONS)
+    columns = 50 if shown > 300 else 25 if shown > 100 else 20
+    pitch = min(WIDTH / columns, 16)
+    rows = -(-shown // columns)
+    rare = 0 if counts.present <= counts.absent else 2
+    magnify = counts.population > shown
+    canvas = Canvas(rows * pitch + 3 + (34 if magnify else 0))
+    left, top = (WIDTH - (columns - 1) * pitch) / 2, canvas.height - 3 - pitch / 2
+
+    def dots(size: float) -> list[Dot]:
+        return [
+            Dot(palette.PRESENT, size),
+            Dot(palette.PRESENT, size, hollow=True),
+            Dot(palette.tint(palette.ABSENT, 0.72), size),
+            Dot(palette.tint(palette.ABSENT, 0.36), size, hollow=True),
+        ]
+
+    def draw(first: int, last: int, dot: Dot, top: float) -> None:
+        ends = []
+        for row in range(first // columns, -(-last // columns)):
+            start, stop = max(first - row * columns, 0), min(last - row * columns, columns)
+            if start < stop:
+                y = top - row * pitch
+                ends.append((left + start * pitch, y, left + (stop - 0.5) * pitch, y))
+        canvas.dot_rows(ends, dot, pitch)
+
+    bounds = [round(total * shown / counts.population) for total in accumulate(groups, initial=0)]
+    for (first, last), dot in zip(pairwise(bounds), dots(pitch * 0.76), strict=True):
+        draw(first, last, dot, top)
+    if magnify:
+        canvas.text(left - 3, 20, lettering.wrap(magnified, TYPE_SIZE, WIDTH - left, 1), "left")
+        ends = [min(end, columns) for end in accumulate(groups[rare : rare + 2], initial=0)]
+        for (first, last), dot in zip(pairwise(ends), dots(pitch * 0.76)[rare : rare + 2], strict=True):
+            draw(first, last, dot, 6)
+
+    for row in (2, 0):
+        labels = [
+            lettering.wrap(f"{numbers.number(groups[group])} {names[group]}", TYPE_SIZE, WIDTH / 2 - 16)
+            for group in (row, row + 1)
+        ]
+        height = 3 + LINE_HEIGHT * (1 + max(label.count("\n") for label in labels))
+        for column, label in enumerate(labels):
+            x, y = 4.4 + column * WIDTH / 2, canvas.height + height / 2
+            canvas.dots(x, y, dots(6.7)[row + column])
+            canvas.text(x + 8, y, label, "left")
+        canvas.height += height
+    return canvas

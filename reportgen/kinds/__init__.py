@@ -1,0 +1,20 @@
+"""The kinds of scenario. Each is one entry here, and is loaded only when a scenario uses it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reportgen.reading.keywords import in_portuguese
+
+if TYPE_CHECKING:
+    from reportgen.kinds.scenario import ScenarioSpec
+
+# The module's name, and its names in Portuguese.
+KINDS = {
+    "diagnostic": "diagnóstico|teste diagnóstico",
+}
+in_portuguese(**KINDS)
+
+
+def spec_of(kind: str) -> "type[ScenarioSpec]":
+    spec: type[ScenarioSpec] = import_module(f"{__name__}.{kind}").SPEC
+    return spec

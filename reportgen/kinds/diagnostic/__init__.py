@@ -1,0 +1,5 @@
+"""A diagnostic test at a known prevalence."""
+
+from reportgen.kinds.diagnostic.spec import DiagnosticSpec
+
+SPEC = DiagnosticSpec

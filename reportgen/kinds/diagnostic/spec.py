@@ -1,0 +1,105 @@
+"""The keys of `kind: diagnostic`."""
+
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from reportgen.kinds.diagnostic import results
+from reportgen.kinds.diagnostic.sequences import Sequence
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.problems import Invalid, suggestion
+from reportgen.reading.fields import Label, Many, NonNegative, Probability, Size, sized
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.spec import Spec
+from reportgen.stats.diagnostic import Test
+
+in_portuguese(
+    prevalence="prevalência",
+    sensitivity="sensibilidade",
+    specificity="especificidade",
+    other_prevalences="outras prevalências",
+    other_tests="outros testes",
+    sequences="sequências",
+    false_negative="falso negativo",
+    false_positive="falso positivo",
+    population="população",
+    tree="árvore",
+    icons="ícones",
+    tables="tabelas",
+    theorem="teorema",
+    classification="classificação",
+    prevalences="prevalências",
+    curves="curvas",
+    strategies="estratégias",
+    odds="chances",
+    nomogram="nomograma",
+)
+
+
+class TestSpec(Spec):
+    sensitivity: Probability
+    specificity: Probability
+
+    def as_test(self) -> Test:
+        return Test(self.sensitivity, self.specificity)
+
+
+class LossesSpec(Spec):
+    false_negative: NonNegative
+    false_positive: NonNegative
+
+    @model_validator(mode="after")
+    def _something_is_at_stake(self) -> Self:
+        if self.false_negative == self.false_positive == 0:
+            raise Invalid("has only zeros", "give at least one of the errors a loss above 0")
+        return self
+
+    def as_losses(self) -> results.Losses:
+        return results.Losses(self.false_negative, self.false_positive)
+
+
+class DiagnosticSpec(ScenarioSpec):
+    SECTIONS: ClassVar = {
+        "problem": None,
+        "tree": None,
+        "icons": None,
+        "tables": None,
+        "theorem": None,
+        "classification": None,
+        "prevalences": "other_prevalences",
+        "curves": None,
+        "sequences": "sequences",
+        "strategies": None,
+        "odds": None,
+        "nomogram": None,
+        "decision": None,
+        "notation": None,
+    }
+
+    prevalence: Probability
+    test: TestSpec
+    other_prevalences: Annotated[dict[Label, Probability], sized(0, 50)] = Field(default={})
+    other_tests: Annotated[dict[Label, TestSpec], sized(0, 20)] = Field(default={})
+    sequences: Annotated[Many[Sequence], sized(0, 50)] = Field(default=[])
+    losses: LossesSpec | None = None
+    population: Size | None = None
+
+    @model_validator(mode="after")
+    def _sequences_name_known_tests(self) -> Self:
+        for position, sequence in enumerate(self.sequences):
+            for name, _ in sequence:
+                if name is not None and name not in self.other_tests:
+                    hint = suggestion(name, self.other_tests) if self.other_tests else "add it there"
+                    raise Invalid(f'"{name}" is not one of other_tests', hint, ("sequences", position))
+        return self
+
+    def compute(self) -> results.Diagnostic:
+        return results.diagnose(
+            self.test.as_test(),
+            self.prevalence,
+            other_prevalences=self.other_prevalences,
+            other_tests={name: test.as_test() for name, test in self.other_tests.items()},
+            sequences=self.sequences,
+            losses=self.losses.as_losses() if self.losses else None,
+            population=self.population,
+        )

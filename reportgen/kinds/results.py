@@ -1,0 +1,32 @@
+"""Results as JSON: full precision, "inf" for infinity and null for what is undefined."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+# Marks a field that only the pages use, such as a curve or the rows of a user's data.
+UNPUBLISHED = {"published": False}
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, float):
+        if math.isfinite(value):
+            return float(value)
+        return None if math.isnan(value) else "inf" if value > 0 else "-inf"
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        return {
+            field.name: plain(getattr(value, field.name))
+            for field in dataclasses.fields(value)
+            if field.metadata != UNPUBLISHED
+        }
+    return value
+
+
+def to_json(results: Any) -> str:
+    return json.dumps(plain(results), ensure_ascii=False, indent=2, allow_nan=False) + "\n"

@@ -1,0 +1,157 @@
+"""What every kind of scenario takes, and what it must provide."""
+
+import re
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from reportgen.kinds import KINDS
+from reportgen.problems import Invalid
+from reportgen.quantities import Given
+from reportgen.reading.fields import (
+    Count,
+    Flag,
+    Integer,
+    Label,
+    Language,
+    Many,
+    OneOf,
+    Pair,
+    Probability,
+    Prose,
+    between,
+    check,
+    sized,
+)
+from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.spec import Spec
+
+in_portuguese(
+    kind="tipo",
+    title="título",
+    labels="rótulos",
+    language="idioma|língua",
+    digits="dígitos|algarismos",
+    sections="seções",
+    level="nível",
+    seed="semente",
+    statement="enunciado",
+    publish="publicar",
+    condition="condição",
+    states="estados",
+    results="resultados",
+    unit="unidade",
+    test="teste",
+    actions="ações",
+    symbol="símbolo",
+    parameter="parâmetro",
+    marker="marcador",
+    problem="problema",
+    decision="decisão",
+    notation="notação",
+    losses="perdas",
+)
+
+# {prevalence}, or {prevalence%} for a percentage.
+PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w. ]*)(%?)\}(?!\})")
+
+
+class Labels(Spec):
+    """The user's words for the things in the scenario. The templates hold the defaults."""
+
+    condition: Label | None = None
+    states: Pair[Label] | None = None
+    results: Pair[Label] | None = None
+    actions: Pair[Label] | None = None
+    unit: Label | None = None
+    test: Label | None = None
+    marker: Label | None = None
+    parameter: Label | None = None
+    symbol: (
+        Annotated[Label, check(lambda text: re.fullmatch("[A-Za-z]", text) is not None, "one letter")]
+        | None
+    ) = None
+
+
+class ScenarioSpec(Spec):
+    # Each section in its usual order, with the key that it cannot do without, if any.
+    SECTIONS: ClassVar[dict[str, str | None]]
+    # Folders under sections/ that hold the sections which this kind shares with others.
+    SHARED: ClassVar[tuple[str, ...]] = ()
+
+    kind: Annotated[str, OneOf(*KINDS)]
+    title: Label | None = None
+    labels: Labels = Field(default_factory=Labels)
+    language: Language | None = None
+    digits: Annotated[Integer, between(1, 12)] = 3
+    sections: Annotated[Many[Label], sized(1, 50)] | None = None
+    level: Annotated[
+        Probability, check(lambda level: 0.01 <= level <= 0.999999, "from 1% to 99.9999%")
+    ] = Given(0.95)
+    seed: Count = 1
+    statement: Prose | None = None
+    publish: Flag = True
+
+    def compute(self) -> Any:
+        """The results, as a frozen dataclass."""
+        raise NotImplementedError
+
+    def lacks(self, section: str) -> str | None:
+        """The key that the section needs and this scenario does not give."""
+        needed = self.SECTIONS[section]
+        return needed if needed and getattr(self, needed) in (None, [], {}) else None
+
+    def possible_sections(self) -> list[str]:
+        return [section for section in self.SECTIONS if not self.lacks(section)]
+
+    def chosen_sections(self) -> list[str]:
+        return self.sections or self.possible_sections()
+
+    def given(self, path: str) -> Any:
+        """The input at a dotted path such as test.sensitivity, in either language."""
+        value: Any = self
+        for step in path.split("."):
+            if isinstance(value, BaseModel):
+                keys = dict(zip(value.keys(), type(value).model_fields, strict=True))  # type: ignore[attr-defined]
+                if not (key := find_keyword(step, keys)):
+                    raise Invalid(f"{path} is not a key of this scenario", nearest_keyword(step, keys))
+                value = getattr(value, keys[key])
+            elif isinstance(value, dict) and step in value:
+                value = value[step]
+            elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+                value = value[int(step)]
+            else:
+                value = None
+        if value is None or isinstance(value, BaseModel | dict):
+            raise Invalid(f"{path} has no value of its own in this scenario")
+        return value
+
+    @field_validator("sections")
+    @classmethod
+    def _known_sections(cls, written: list[str] | None) -> list[str] | None:
+        sections: list[str] = []
+        for position, name in enumerate(written or []):
+            if not (section := find_keyword(name, cls.SECTIONS)):
+                hint = nearest_keyword(name, cls.SECTIONS)
+                raise Invalid(f"unknown section {name}", hint, at=(position,))
+            if section in sections:
+                raise Invalid(f"the section {name} is listed twice", at=(position,))
+            sections.append(section)
+        return sections or None
+
+    @model_validator(mode="after")
+    def _sections_have_their_inputs(self) -> Self:
+        for position, section in enumerate(self.sections or []):
+            if needed := self.lacks(section):
+                message = f"the section {section} needs {needed}"
+                raise Invalid(message, f"give {needed}, or leave the section out", ("sections", position))
+        return self
+
+    @model_validator(mode="after")
+    def _placeholders_have_values(self) -> Self:
+        for path, _ in PLACEHOLDER.findall(self.statement or ""):
+            try:
+                self.given(path)
+            except Invalid as fault:
+                raise Invalid(f"in the statement, {fault.message}", fault.hint, ("statement",)) from fault
+        return self

@@ -1,0 +1,32 @@
+"""Floats that remember something about how they must be printed."""
+
+from decimal import Decimal
+
+
+class Given(float):
+    """A number that the user wrote as a decimal, and that prints with all of its digits."""
+
+    __slots__ = ()
+
+
+class Inside(float):
+    """A probability strictly between 0 and 1, even where a double has rounded it to either."""
+
+    __slots__ = ()
+
+
+def complement(probability: float) -> float:
+    """1 − p. For a given p it is exact and given too: 1 − 0.9 is 0.1, not 0.09999999999999998."""
+    if isinstance(probability, Given):
+        return Given(1 - Decimal(repr(probability)))
+    return Inside(1 - probability) if 0 < probability < 1 else 1 - probability
+
+
+def settled(value: float) -> float:
+    """The value at 12 significant digits, where the noise of floating point has gone."""
+    return float(f"{value:.12g}")
+
+
+def compare(first: float, second: float) -> int:
+    """−1, 0 or 1 as `first` is below, equal to or above `second`, noise aside."""
+    return (settled(first) > settled(second)) - (settled(first) < settled(second))

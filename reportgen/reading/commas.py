@@ -1,0 +1,94 @@
+"""Decimal commas inside brackets, where YAML takes every comma for a separator."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from reportgen.problems import Invalid
+from reportgen.reading.nodes import Items, Rejected, Scalar
+
+_WHOLE_PART = re.compile(r"(?:^|[\s;])[-+−]?(?:\d+|\d{1,3}(?:\.\d{3})+)$")
+_DECIMAL_PART = re.compile(r"\d+(?:[eE][-+]?\d+)?\s*(?:%|;|$)")
+COMMA_HINT = "inside brackets a comma separates items: write [0.3, 0.5] or [0,3; 0,5]"
+
+
+def _is_bare(node: object) -> bool:
+    return isinstance(node, Scalar) and node.bare
+
+
+def _cut_at_comma(left: Any, right: Any) -> bool:
+    """Whether two neighbours were written as digits, a comma and digits, with no space."""
+    return (
+        _is_bare(left)
+        and _is_bare(right)
+        and left.place.line == right.place.line
+        and left.place.column + len(left) + 1 == right.place.column
+        and bool(_WHOLE_PART.search(left) and _DECIMAL_PART.match(right))
+    )
+
+
+def _joined(pieces: list[Any]) -> Any:
+    return Scalar.at(",".join(pieces), pieces[0].place, bare=True) if pieces[1:] else pieces[0]
+
+
+def _split_at_semicolons(scalar: Any) -> list[Any]:
+    if not _is_bare(scalar):
+        return [scalar]
+    place = scalar.place
+    return [
+        Scalar.at(part[0], replace(place, column=place.column + part.start()), bare=True)
+        for part in re.finditer(r"[^;\s](?:[^;]*[^;\s])?", scalar)
+    ]
+
+
+def mend_list(items: Items) -> Items | Rejected:
+    """Read [0,3; 0,5] and [0,3, 0,5] as two decimals. [1,5] stays two items, marked unspaced."""
+    runs: list[list[Any]] = []
+    for item in items:
+        if runs and _cut_at_comma(runs[-1][-1], item):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    mended = Items(items, items.place)
+    mended.bracketed = True
+    if any(_is_bare(item) and re.search(r"[\d%]\s*;", item) for item in items):
+        mended[:] = [part for run in runs for part in _split_at_semicolons(_joined(run))]
+    elif len(runs) == len(items):
+        pass
+    elif not _has_spaced_comma(runs):
+        mended.unspaced = True
+    elif all(len(run) <= 2 for run in runs):
+        mended[:] = map(_joined, runs)
+    else:
+        run = next(run for run in runs if len(run) > 2)
+        fault = f"it is unclear which commas in {','.join(run[:6])} are decimal signs"
+        return Rejected(Invalid(fault, COMMA_HINT, place=run[0].place))
+    return mended
+
+
+def _has_spaced_comma(runs: list[list[Any]]) -> bool:
+    """Whether the list separates items by a comma and a space, leaving bare commas to decimals."""
+    if len(runs) > 1 and all(len(run) == 2 for run in runs):
+        return True
+    return any(
+        _is_bare(left[-1])
+        and right[0].place.line == left[-1].place.line
+        and right[0].place.column > left[-1].place.column + len(left[-1]) + 1
+        for left, right in pairwise(runs)
+    )
+
+
+def mend_mapping(nodes: list[Any]) -> list[Any]:
+    """Rejoin {a: 0,9} and {0,5: b} in a mapping's keys and values, listed in turn."""
+    mended: list[Any] = []
+    pairs = list(zip(nodes[::2], nodes[1::2], strict=True))
+    for key, value in pairs:
+        has_value = not (_is_bare(value) and value == "")
+        if mended and not has_value and _cut_at_comma(mended[-1], key):
+            mended[-1] = _joined([mended[-1], key])
+        elif mended and mended[-1] == "" and _cut_at_comma(mended[-2], key):
+            mended[-2:] = [_joined([mended[-2], key]), value]
+        else:
+            mended += [key, value]
+    return mended

@@ -1,0 +1,131 @@
+"""The types of value that an input file's keys take, each read from the text as typed."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
+
+from reportgen.problems import Invalid
+from reportgen.reading import numbers
+from reportgen.reading.commas import COMMA_HINT
+from reportgen.reading.keywords import read_keyword, spellings
+from reportgen.reading.nodes import Items, Rejected, Scalar
+from reportgen.reading.yaml_tree import QUOTE_HINT
+
+T = TypeVar("T")
+MAX_LABEL = 200
+MAX_PROSE = 20_000
+LANGUAGES = ("pt-BR", "en")
+NUMERIC = WithJsonSchema({"type": ["number", "string"]})
+TEXTUAL = WithJsonSchema({"type": ["string", "number", "boolean"]})
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def scalar(read: Callable[[str], Any]) -> PlainValidator:
+    """A field that takes one value, which `read` makes sense of."""
+
+    def validate(node: object) -> Any:
+        if isinstance(node, Rejected):
+            raise node.fault
+        if not isinstance(node, str):
+            shape = "a list" if isinstance(node, list) else "a mapping"
+            raise Invalid(f"is {shape}, but it takes one value", QUOTE_HINT)
+        return read(str(node))
+
+    return PlainValidator(validate)
+
+
+def _text(limit: int, join: Callable[[str], str]) -> PlainValidator:
+    def read(text: str) -> str:
+        if len(text) > limit:
+            raise Invalid(f"is longer than the limit of {limit} characters")
+        if not (text := join(_NOT_TEXT.sub("", text))):
+            raise Invalid("is empty")
+        return text
+
+    return scalar(read)
+
+
+def check(holds: Callable[[Any], bool], requirement: str) -> AfterValidator:
+    def validate(value: Any) -> Any:
+        if not holds(value):
+            shown = f"{value:.12g}" if isinstance(value, float) else value
+            raise Invalid(f"is {shown}, but it must be {requirement}")
+        return value
+
+    return AfterValidator(validate)
+
+
+def between(low: int, high: int) -> AfterValidator:
+    return check(lambda value: low <= value <= high, f"from {low} to {high}")
+
+
+def sized(fewest: int, most: int) -> BeforeValidator:
+    """Limit a list's or a mapping's length, before any time goes into its items."""
+
+    def validate(node: Any) -> Any:
+        if isinstance(node, list | dict) and not fewest <= len(node) <= most:
+            wanted = f"{most}" if fewest == most else f"from {fewest} to the limit of {most}"
+            hint = COMMA_HINT if getattr(node, "unspaced", False) else ""
+            raise Invalid(f"has {len(node)} item{'s' * (len(node) != 1)}, but it takes {wanted}", hint)
+        return node
+
+    return BeforeValidator(validate)
+
+
+class OneOf:
+    """Annotates a text field that takes one of some keywords, in either language."""
+
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        reader = scalar(lambda word: read_keyword(word, self.choices))
+        return reader.__get_pydantic_core_schema__(source, handler)
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        words = [word for choice in self.choices for word in spellings(choice)]
+        return {"anyOf": [{"enum": words}, {"type": "string"}]}
+
+
+def _listed(node: Any) -> Any:
+    return Items([node], node.place) if isinstance(node, Scalar) else node
+
+
+def refuse_unsure_commas(node: Any) -> Any:
+    """[12,5] may be one value or two, and in [1,05,2] the 05 can only be decimals."""
+    if isinstance(node, Items) and node.unspaced:
+        leading_zero = any(re.match(r"0\d", str(item)) for item in node)
+        if len(node) == 2 or leading_zero:
+            written = ",".join(map(str, node[:6]))
+            raise Invalid(
+                f"has {written}, which is ambiguous: one value with a decimal comma, or two?",
+                f"write {node[0]}.{node[1]} for one, or put a space after the comma for two",
+            )
+    return node
+
+
+Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), TEXTUAL]
+Prose = Annotated[str, _text(MAX_PROSE, str.strip), TEXTUAL]
+Flag = Annotated[
+    bool,
+    scalar(lambda word: read_keyword(word, ("true", "false")) == "true"),
+    WithJsonSchema({"type": ["boolean", "string"]}),
+]
+Language = Annotated[str, OneOf(*LANGUAGES)]
+
+Real = Annotated[float, scalar(numbers.read_amount), NUMERIC]
+Positive = Annotated[Real, check(lambda value: value > 0, "above 0")]
+NonNegative = Annotated[Real, check(lambda value: value >= 0, "0 or more")]
+Integer = Annotated[int, scalar(numbers.read_integer), NUMERIC]
+Count = Annotated[Integer, check(lambda value: value >= 0, "0 or more")]
+Size = Annotated[Integer, check(lambda value: value >= 1, "1 or more")]
+Probability = Annotated[float, scalar(numbers.read_probability), NUMERIC]
+InnerProbability = Annotated[
+    Probability, check(lambda value: 0 < value < 1, "strictly between 0 and 1")
+]
+
+# One value written alone stands for a list of one.
+Many = Annotated[list[T], BeforeValidator(_listed, json_schema_input_type=Any)]
+Pair = Annotated[list[T], sized(2, 2)]

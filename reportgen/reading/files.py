@@ -1,0 +1,63 @@
+"""A user's file as text, and the rule that it lies inside the course."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from reportgen.problems import Invalid, Place
+
+MEGABYTE = 1_000_000
+MAX_TEXT_BYTES = 2 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file's text under the name that messages give it."""
+
+    name: str
+    content: str
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.content.split("\n")
+
+    def place(self, line: int, column: int = 0) -> Place:
+        excerpt = self.lines[line - 1] if 0 < line <= len(self.lines) else ""
+        return Place(self.name, line, column, excerpt)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise Invalid(f"{path.name} is larger than the limit of {limit // MEGABYTE} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise Invalid(f"cannot read {path.name}: {error.strerror}") from error
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> Text:
+    from bs4.dammit import UnicodeDammit  # slow to import, and an unchanged course reads nothing
+
+    data = read_bytes(path, limit)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return Text(str(path), unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
+
+
+def file_in_course(name: str, folder: Path, root: Path) -> Path:
+    """The file that a source in `folder` names, provided that it lies under the course's root."""
+    path = folder / name.replace("\\", "/")
+    try:
+        if not path.resolve().is_relative_to(root.resolve()):
+            raise Invalid(
+                f"{name} lies outside the course's folder", "copy the file into the course"
+            )
+        # macOS stores accents in file names decomposed.
+        for spelling in (path, Path(unicodedata.normalize("NFD", str(path)))):
+            if spelling.is_file() and spelling.resolve().is_relative_to(root.resolve()):
+                return spelling
+    except (OSError, ValueError, RuntimeError) as error:
+        if isinstance(error, Invalid):
+            raise
+    raise Invalid(f"there is no file {name}", "the path starts at the folder of the file that names it")

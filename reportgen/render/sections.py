@@ -1,0 +1,76 @@
+"""A scenario's sections as Markdown, for its own pages and for whatever includes them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup
+
+from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
+from reportgen.render import shield
+from reportgen.render.content import Chart, Content
+from reportgen.render.dialect import CHART
+from reportgen.render.environment import template_faults
+from reportgen.render.theme import Theme
+
+
+class Sections:
+    """Renders the templates of one scenario. The charts that they ask for go into `content`."""
+
+    def __init__(self, spec: ScenarioSpec, results: Any, theme: Theme, content: Content) -> None:
+        self.spec, self.results, self.theme, self.content = spec, results, theme, content
+
+    @cached_property
+    def context(self) -> dict[str, Any]:
+        """What each section sees: the inputs, the results, and its kind's words and macros."""
+        context = {"s": self.spec, "r": self.results, "draw": self._draw, "statement": self.filled(self.spec.statement)}
+        with template_faults(self.theme.sources):
+            template = self.theme.markdown.get_template(f"sections/{self.spec.kind}/_words.md")
+            words = vars(template.make_module(context))
+        return context | {name: value for name, value in words.items() if not name.startswith("_")}
+
+    @property
+    def topic(self) -> str:
+        """What the kind is about, in the reader's language."""
+        return shield.revealed(str(self.context["topic"]))
+
+    @property
+    def title(self) -> str:
+        return self.spec.title or self.topic
+
+    def section(self, name: str, **extra: Any) -> str:
+        candidates = [f"sections/{folder}/{name}.md" for folder in (self.spec.kind, *self.spec.SHARED)]
+        with template_faults(self.theme.sources):
+            return self.theme.markdown.select_template(candidates).render(self.context | extra)
+
+    def whole(self) -> str:
+        return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())
+
+    def _draw(self, function: str, /, **arguments: Any) -> Markup:
+        self.content.charts.append(Chart(function, self.theme.numbers, _revealed(arguments)))
+        return Markup(f"{CHART}{len(self.content.charts) - 1}")
+
+    def filled(self, statement: str | None) -> Markup:
+        """The lecturer's own words, as plain paragraphs with the scenario's inputs in place."""
+        numbers = self.theme.numbers
+
+        def written(value: Any, as_percent: bool) -> str:
+            if isinstance(value, list):
+                return numbers.separator.join(written(item, as_percent) for item in value)
+            if isinstance(value, int | float):
+                return numbers.percent(value) if as_percent else numbers.number(value)
+            return str(value)
+
+        text = PLACEHOLDER.sub(lambda match: written(self.spec.given(match[1]), bool(match[2])), statement or "")
+        return Markup("\n\n".join(shield.shielded(part) for part in re.split(r"\n\s*\n", text) if part))
+
+
+def _revealed(value: Any) -> Any:
+    """Figures draw text as it is, so what a template composed is unshielded for them."""
+    if isinstance(value, Markup):
+        return shield.revealed(str(value))
+    if type(value) in (list, tuple):
+        return [_revealed(item) for item in value]
+    if type(value) is dict:
+        return {key: _revealed(item) for key, item in value.items()}
+    return value

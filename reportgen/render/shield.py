@@ -1,0 +1,46 @@
+"""Keeps values inert on their way through Markdown and LaTeX.
+
+A value's punctuation moves into Unicode's private use area, where no parser sees any syntax, and
+the final writer moves it back and escapes it, once. Marks around the value tell a formula whether
+to set it as text or as a number.
+"""
+
+import re
+import string
+
+from reportgen.formats import Number
+
+TEXT, NUMBER, END = "\ue000", "\ue001", "\ue002"
+# Each of these is followed by a number and by END.
+FORMULA, PICTURE, FENCE, LINE, NOTE = "\ue003", "\ue004", "\ue005", "\ue006", "\ue007"
+
+VALUE = re.compile(f"([{TEXT}{NUMBER}])([^{END}]*){END}")
+_RESERVED: dict[int, str | None] = dict.fromkeys(range(0xE000, 0xE180))
+_HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} | {10: " ", 13: " "}
+_SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation}
+
+
+def hidden(text: str) -> str:
+    """Punctuation that Markdown must pass by, but that a formula may still read as LaTeX."""
+    return text.translate(_HIDE)
+
+
+def shielded(value: object) -> str:
+    return f"{NUMBER if isinstance(value, Number) else TEXT}{hidden(str(value))}{END}"
+
+
+def revealed(text: str) -> str:
+    return text.translate(_SHOW)
+
+
+def without_marks(text: str) -> str:
+    """A user's source with our own characters taken out, so that it cannot forge a mark."""
+    return text.translate(_RESERVED)
+
+
+def reference(mark: str, number: int) -> str:
+    return f"{mark}{number}{END}"
+
+
+def references(marks: str) -> re.Pattern[str]:
+    return re.compile(f"([{marks}])(\\d+){END}")

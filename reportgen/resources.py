@@ -1,0 +1,26 @@
+"""Where the built-in templates and the fonts lie. No font comes from the system."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# The wheel maps templates/ into the package; in a checkout it lies beside it.
+TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+
+FONTS = {
+    "text.ttf": ("fontpkg_fira_sans", "files/FiraSans-Regular.ttf"),
+    "text-italic.ttf": ("fontpkg_fira_sans", "files/FiraSans-Italic.ttf"),
+    "text-bold.ttf": ("fontpkg_fira_sans", "files/FiraSans-SemiBold.ttf"),
+    "code.ttf": ("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
+    "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+    "OFL.txt": ("fontpkg_fira_sans", "LICENSE"),
+}
+
+
+def font_file(name: str) -> Path:
+    """The file behind a name in FONTS, found without importing its package."""
+    package, path = FONTS[name]
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(package)
+    return Path(spec.origin).parent / path

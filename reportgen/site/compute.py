@@ -1,0 +1,33 @@
+"""The results of scenarios, with no pages."""
+
+from collections.abc import Iterable
+from operator import methodcaller
+from pathlib import Path
+from typing import Any
+
+from reportgen.course.discovery import Sources
+from reportgen.course.loading import Course
+from reportgen.course.scenarios import Scenario
+from reportgen.problems import Problem, collecting
+from reportgen.site.workers import attempt
+
+
+def compute(paths: Iterable[Path]) -> tuple[dict[str, Any], list[Problem]]:
+    problems: list[Problem] = []
+    scenarios: dict[str, Scenario] = {}
+    for path in paths:
+        with collecting(problems):
+            course = Course(Sources(path))
+            problems += course.problems
+            for scenario in course.items:
+                first = scenarios.setdefault(scenario.id, scenario)
+                if not Path(first.place.file).samefile(scenario.place.file):
+                    message = f"this file and {first.place.file} would both be named {scenario.id}"
+                    problems.append(Problem(message, scenario.place, "rename one of them"))
+    results = {}
+    for id, scenario in scenarios.items():
+        computed, faults = attempt(methodcaller("compute"), scenario.spec, scenario.place)
+        problems += faults
+        if not faults:
+            results[id] = computed
+    return results, list(dict.fromkeys(problems))

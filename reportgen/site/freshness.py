@@ -1,0 +1,67 @@
+"""Tells from content alone whether anything changed. It runs before any slow import."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from reportgen.course.discovery import Sources, is_lecture
+from reportgen.course.files import MAX_FILE_BYTES, digest
+from reportgen.resources import PACKAGE, TEMPLATES
+from reportgen.site.manifest import read_manifest
+from reportgen.site.options import Options
+
+JOURNAL = ".reportgen-journal"
+# The libraries whose release can change an output.
+_LIBRARIES = re.compile(
+    r"(babel|font\w+|jinja2|markdown_it_py|math_core|matplotlib|mdit_py_plugins|numpy|pydyf"
+    r"|pygments|pypdf|pyphen|scipy|weasyprint|zia\w+)-.*\.dist-info",
+    re.IGNORECASE,
+)
+
+
+def digest_of(path: Path, limit: int | None = None) -> str:
+    """The hash of a file's content, or "" where there is no such file."""
+    try:
+        return digest(path.read_bytes()) if limit is None or path.stat().st_size <= limit else "too large"
+    except OSError:
+        return ""
+
+
+def unchanged(folder: Path, hashes: Mapping[str, str]) -> bool:
+    return all(digest_of(folder / name) == hash for name, hash in hashes.items())
+
+
+def key(*parts: object) -> str:
+    """A hash of values whose repr is their content."""
+    return digest(repr(parts).encode("utf-8", "surrogatepass"))
+
+
+@cache
+def product_key() -> str:
+    """Changes with our code, our templates and the libraries that draw the pages."""
+    ours = {*PACKAGE.rglob("*.py"), *(path for path in TEMPLATES.rglob("*.*") if path.suffix != ".pyc")}
+    folders = [folder for folder in sys.path if Path(folder).is_dir()]
+    names = (name for folder in folders for name in os.listdir(folder or "."))  # noqa: PTH208
+    return key(sorted(map(digest_of, ours)), sorted(set(filter(_LIBRARIES.fullmatch, names))))
+
+
+def course_stamp(sources: Sources, options: Options) -> str:
+    stands_alone = sources.source.is_file() and not sources.settings and not is_lecture(sources.source)
+    paths = [*sources.chosen, *([] if stands_alone else sources.everything), *sources.templates]
+    paths += [sources.settings] if sources.settings else []
+    contents = {sources.name(path): digest_of(path, MAX_FILE_BYTES) for path in paths}
+    return key(product_key(), options, sources.name(sources.source), sorted(contents.items()))
+
+
+def is_up_to_date(out: Path, stamp: str, root: Path) -> bool:
+    manifest = read_manifest(out)
+    return bool(
+        manifest
+        and manifest.stamp == stamp
+        and not (out / JOURNAL).exists()
+        and unchanged(root, manifest.uses)
+        and unchanged(out, manifest.files())
+    )

@@ -1,0 +1,34 @@
+"""The front page, which lists whatever the manifest holds, and the files that all pages share."""
+
+from typing import Any
+
+from reportgen.reading.keywords import slug
+from reportgen.render.theme import theme_for
+from reportgen.resources import FONTS, font_file
+from reportgen.site.frame import Frame
+from reportgen.site.manifest import Manifest
+
+FRONT_PAGE = "index.html"
+
+
+def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any]]:
+    """In the course's stated order, then by date, then by name."""
+    documents: dict[str, dict[str, Any]] = {}
+    for name, record in sorted(manifest.outputs.items()):
+        id, _, product = name.rpartition("/")
+        if record.listing and "/" not in id:
+            documents.setdefault(id, {"id": id, "links": [], **record.listing})["links"].append(product)
+    places = {slug(name.removesuffix(".md").removesuffix(".yaml")): at for at, name in enumerate(order)}
+    return sorted(documents.values(), key=lambda it: (places.get(it["id"], len(places)), it.get("date") or "9"))
+
+
+def front_files(frame: Frame, manifest: Manifest) -> dict[str, bytes]:
+    theme = theme_for(frame.design, frame.language(), 3)
+    documents = listed_documents(manifest, frame.settings.order)
+    texts = {
+        FRONT_PAGE: theme.layout("layouts/front.html", documents=documents, **frame.about()),
+        "assets/site.css": theme.stylesheet("content", "site"),
+        "assets/site.js": theme.layout("static/site.js"),
+    }
+    fonts = {f"assets/fonts/{name}": font_file(name).read_bytes() for name in FONTS}
+    return {name: text.encode() for name, text in texts.items()} | fonts

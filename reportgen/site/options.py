@@ -1,0 +1,29 @@
+"""What a build was asked for."""
+
+from dataclasses import dataclass
+
+HANDOUT, HANDOUT_PDF = "index.html", "handout.pdf"
+RESULTS = "results.json"
+# Each page's file, with what `--only` and `--format` call it.
+PAGES = {
+    HANDOUT: ("handout", "html"),
+    HANDOUT_PDF: ("handout", "pdf"),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    only: str | None = None
+    format: str | None = None
+    language: str | None = None
+    teacher: bool = False
+
+    @property
+    def edition(self) -> str:
+        return "teacher" if self.teacher else "student"
+
+    def selects(self, file_name: str) -> bool:
+        if file_name not in PAGES:
+            return True
+        medium, format = PAGES[file_name]
+        return self.only in (None, medium) and self.format in (None, format)

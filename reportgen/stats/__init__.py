@@ -1,0 +1,1 @@
+"""The mathematics: no input, output, wording or drawing."""

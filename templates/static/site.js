@@ -1,0 +1,23 @@
+// Small comforts for the web pages, all of which read well without them.
+"use strict";
+
+const SMALLEST_FORMULA = 0.7;
+
+// On a narrow screen a wide formula shrinks a little, and past that it scrolls, as tables do.
+function fitWideBlocks() {
+  for (const box of document.querySelectorAll(".display")) {
+    box.style.fontSize = "";
+    const share = box.clientWidth / box.scrollWidth;
+    if (share < 1) box.style.fontSize = `${Math.max(SMALLEST_FORMULA, share * 0.97)}em`;
+  }
+  for (const box of document.querySelectorAll(".display, .rows")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+
+addEventListener("load", () => document.fonts.ready.then(fitWideBlocks));
+addEventListener("resize", fitWideBlocks);
+if (!matchMedia("(min-width: 64rem)").matches) {
+  document.querySelector(".contents details")?.removeAttribute("open");
+}

@@ -1,0 +1,30 @@
+#!/bin/sh
+# Installs the named system tools that are missing, where apt or Homebrew can.
+set -u
+
+has_library() { .venv/bin/python -c "import ctypes.util, sys; sys.exit(not ctypes.util.find_library('$1'))"; }
+has_program() { command -v "$1" >/dev/null 2>&1; }
+
+apt=""
+brew=""
+need() { apt="$apt $1"; brew="$brew $2"; }
+
+for tool in "$@"; do
+  case $tool in
+    pango) { has_library pangoft2-1.0 && has_library harfbuzz-subset; } ||
+      need "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0" pango ;;
+    poppler) has_program pdftotext || need poppler-utils poppler ;;
+  esac
+done
+[ -n "$apt" ] || exit 0
+
+if has_program apt-get; then
+  sudo=""
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt && exit 0
+elif has_program brew; then
+  brew install $brew && exit 0
+fi
+# Not fatal: the web pages build without these, and what needs them says so.
+echo "Could not install:$apt (Debian's names). Please install them by hand." >&2
