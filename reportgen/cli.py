@@ -39,7 +39,8 @@ def counted(count: int, noun: str) -> str:
 def finish(problems: Sequence[Problem], done: str = "") -> None:
     for problem in problems:
         say(f"{problem}\n")
-    if summary := "; ".join(filter(None, [done, problems and counted(len(problems), "problem")])):  # type: ignore[arg-type]
+    tally = counted(len(problems), "problem") if problems else ""
+    if summary := "; ".join(filter(None, [done, tally])):
         say(summary)
     if problems:
         sys.exit(1)
@@ -53,11 +54,17 @@ def main() -> None:
 
 @main.command()
 @source_argument
-@click.option("-o", "--output", "out", type=PATH, help="The folder to write into.  [default: output]")
+@click.option(
+    "-o", "--output", "out", type=PATH, help="The folder to write into.  [default: output]"
+)
 @click.option("--only", type=click.Choice(["handout", "slides"]), help="Only these documents.")
 @click.option("--format", type=click.Choice(["html", "pdf"]), help="Only this format.")
-@click.option("--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language.")
-@click.option("-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]")
+@click.option(
+    "--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language."
+)
+@click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
+)
 @click.option("--force", is_flag=True, help="Redo what is up to date.")
 @click.option("--teacher", is_flag=True, help="Include notes and solutions; needs its own -o.")
 def build(
@@ -91,7 +98,9 @@ def build(
             crew.hire(1, prints=True)
         from reportgen.site.build import build
 
-        report = build(sources, out, options, crew, stamp, force, lambda path, total: say(f"made {path}"))
+        report = build(
+            sources, out, options, crew, stamp, force, lambda path, total: say(f"made {path}")
+        )
     return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
 
 

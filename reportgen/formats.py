@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 from reportgen.quantities import Given, Inside, compare
 
@@ -108,7 +109,7 @@ class Numbers:
     def digits_apart(self, *values: float | None) -> int:
         """The fewest digits, from the usual ones up, at which different values print in order."""
         ordered = sorted(value for value in values if value is not None and math.isfinite(value))
-        pairs = [pair for pair in zip(ordered, ordered[1:], strict=False) if compare(*pair)]
+        pairs = [pair for pair in pairwise(ordered) if compare(*pair)]
         for digits in range(self.digits, 12):
             if all(rounded(low, digits) < rounded(high, digits) for low, high in pairs):
                 return digits

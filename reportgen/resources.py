@@ -5,7 +5,9 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel maps templates/ into the package; in a checkout it lies beside it.
-TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+TEMPLATES = (
+    PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+)
 
 FONTS = {
     "text.ttf": ("fontpkg_fira_sans", "files/FiraSans-Regular.ttf"),

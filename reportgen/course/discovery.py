@@ -44,7 +44,9 @@ class Sources:
 
     def __init__(self, source: Path) -> None:
         if not source.exists():
-            raise Invalid(f"there is no file or folder {source}", "start a course with: reportgen init DIR")
+            raise Invalid(
+                f"there is no file or folder {source}", "start a course with: reportgen init DIR"
+            )
         if source.is_file() and not _is_source(source.name):
             raise Invalid(f"{source} is neither a scenario (.yaml) nor a lecture (.md)")
         self.source = source.parent if source.name in COURSE_FILES else source

@@ -37,7 +37,11 @@ class Course:
         return file_in_course(path.name, path.parent, self.sources.root)
 
     def _read_settings(self) -> Settings:
-        node = read_yaml(read_text(self._inside(self.sources.settings))) if self.sources.settings else None
+        node = (
+            read_yaml(read_text(self._inside(self.sources.settings)))
+            if self.sources.settings
+            else None
+        )
         return Settings() if node is None else read_spec(Settings, node)
 
     def _read_chosen(self) -> None:
@@ -50,7 +54,11 @@ class Course:
             with collecting(self.problems, Place(str(path))):
                 _check_name(path, namesakes[slug(path.stem)])
                 node = read_mapping(read_text(self._inside(path)))
-                self.items.append(read_scenario(node, slug(path.stem), self.sources.name(path), self.files_for(path.parent)))
+                self.items.append(
+                    read_scenario(
+                        node, slug(path.stem), self.sources.name(path), self.files_for(path.parent)
+                    )
+                )
             if len(self.problems) > known:
                 self.failed.add(self.sources.name(path))
 
@@ -58,8 +66,15 @@ class Course:
 def _check_name(path: Path, namesakes: list[Path]) -> None:
     id = slug(path.stem)
     if path.name in COURSE_FILES:
-        raise Invalid("this folder holds a course of its own", f"build it apart: reportgen build {path.parent}")
+        raise Invalid(
+            "this folder holds a course of its own",
+            f"build it apart: reportgen build {path.parent}",
+        )
     if not id or id in RESERVED_IDS:
-        raise Invalid("this file's name cannot name a page", "rename it, with some letters from a to z")
+        raise Invalid(
+            "this file's name cannot name a page", "rename it, with some letters from a to z"
+        )
     if others := [str(other) for other in namesakes if other != path]:
-        raise Invalid(f"this file and {', '.join(others)} would both be the page {id}", "rename one of them")
+        raise Invalid(
+            f"this file and {', '.join(others)} would both be the page {id}", "rename one of them"
+        )

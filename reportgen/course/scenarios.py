@@ -33,7 +33,11 @@ def read_mapping(text: Text) -> Entries:
     if node is None:
         raise Invalid("the file is empty", EXAMPLE, place=Place(text.name, 1))
     if not isinstance(node, Entries):
-        raise Invalid("the file must hold keys, each with a colon, a space and a value", EXAMPLE, place=place_of(node))
+        raise Invalid(
+            "the file must hold keys, each with a colon, a space and a value",
+            EXAMPLE,
+            place=place_of(node),
+        )
     return node
 
 
@@ -42,9 +46,13 @@ def kind_of(node: Entries) -> str:
     if isinstance(written, Rejected):
         raise written.fault
     if not isinstance(written, str) or not written:
-        raise Invalid("kind is missing", f"add kind: and one of {', '.join(KINDS)}", place=node.place)
+        raise Invalid(
+            "kind is missing", f"add kind: and one of {', '.join(KINDS)}", place=node.place
+        )
     if not (kind := find_keyword(written, KINDS)):
-        raise Invalid(f"unknown kind {written}", nearest_keyword(written, KINDS), place=place_of(written))
+        raise Invalid(
+            f"unknown kind {written}", nearest_keyword(written, KINDS), place=place_of(written)
+        )
     return kind
 
 

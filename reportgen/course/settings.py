@@ -49,7 +49,9 @@ class Settings(Spec):
     logo: Label | None = None
     accent: Annotated[str, scalar(_colour), TEXTUAL] = palette.ACCENT
     language: Language = "pt-BR"
-    macros: Annotated[dict[Annotated[str, scalar(_macro_name), TEXTUAL], Prose], sized(0, 500)] = Field(default={})
+    macros: Annotated[dict[Annotated[str, scalar(_macro_name), TEXTUAL], Prose], sized(0, 500)] = (
+        Field(default={})
+    )
     order: Many[Label] = Field(default=[])
 
 

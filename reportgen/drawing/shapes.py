@@ -30,7 +30,14 @@ class Outline(NamedTuple):
             if command == "Q":
                 # PDF has cubic curves only.
                 cx, cy, ex, ey = points
-                cubic = ((x + 2 * cx) / 3, (y + 2 * cy) / 3, (ex + 2 * cx) / 3, (ey + 2 * cy) / 3, ex, ey)
+                cubic = (
+                    (x + 2 * cx) / 3,
+                    (y + 2 * cy) / 3,
+                    (ex + 2 * cx) / 3,
+                    (ey + 2 * cy) / 3,
+                    ex,
+                    ey,
+                )
                 pdf.append(coordinates(cubic, 1) + " c")
             else:
                 pdf.append(f"{written} {_PDF_OPERATORS[command]}")

@@ -110,7 +110,13 @@ class Canvas:
         cap: Any = "round" if pen.round_caps else "butt"
         style: Any = (0, pen.dashes) if pen.dashes else "-"
         line = Line2D(
-            xs, ys, color=pen.colour, linewidth=pen.width, linestyle=style, dash_capstyle=cap, solid_capstyle=cap
+            xs,
+            ys,
+            color=pen.colour,
+            linewidth=pen.width,
+            linestyle=style,
+            dash_capstyle=cap,
+            solid_capstyle=cap,
         )
         self._add(line, clip)
 
@@ -137,7 +143,7 @@ class Canvas:
 
     def dots(self, xs: ArrayLike, ys: ArrayLike, dot: Dot) -> None:
         """Each dot is a round-capped stroke of no length: far lighter than a circle."""
-        self.dot_rows([(x, y, x + 0.02, y) for x, y in np.broadcast(xs, ys)], dot)  # type: ignore[misc]
+        self.dot_rows([(x, y, x + 0.02, y) for x, y in np.broadcast(xs, ys)], dot)
 
     def dot_rows(self, ends: Sequence[Sequence[float]], dot: Dot, pitch: float = 0) -> None:
         dashes = (0.01, pitch - 0.01) if pitch else ()

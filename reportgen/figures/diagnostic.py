@@ -39,20 +39,28 @@ def curves(
                 plot.points(prevalence, value, Dot(pen.colour, hollow=position > 0))
                 if position == 0:
                     plot.label(prevalence, value, numbers.number(value), pen.colour, "below")
-    canvas.legend(list(zip((POSTERIOR, NPV, PRIOR._replace(width=1)), names, strict=True)), plot.left)
+    canvas.legend(
+        list(zip((POSTERIOR, NPV, PRIOR._replace(width=1)), names, strict=True)), plot.left
+    )
     return canvas
 
 
-def run(
-    numbers: Numbers, run: Run, start: str, x_label: str, y_label: str
-) -> Canvas:
+def run(numbers: Numbers, run: Run, start: str, x_label: str, y_label: str) -> Canvas:
     """The probability of the condition before the first result and after each."""
     canvas = Canvas(150)
     path = run.path
-    steps = [start, *(f"{step.test or ''} {'+' if step.positive else '−'}".strip() for step in run.steps)]
+    steps = [
+        start,
+        *(f"{step.test or ''} {'+' if step.positive else '−'}".strip() for step in run.steps),
+    ]
     named = len(path) <= MOST_NAMED_STEPS
     ticks = list(enumerate(steps)) if named else None
-    plot = Plot(canvas, numbers, Axis(-0.4, len(path) - 0.6, x_label, ticks, whole=True), Axis(0, 1, y_label))
+    plot = Plot(
+        canvas,
+        numbers,
+        Axis(-0.4, len(path) - 0.6, x_label, ticks, whole=True),
+        Axis(0, 1, y_label),
+    )
     plot.horizontal(0.5)
     heights = np.array(path, float)
     plot.curve(range(len(path)), heights, POSTERIOR if named else POSTERIOR._replace(width=0.8))

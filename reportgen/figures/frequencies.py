@@ -27,10 +27,16 @@ def tree(
     colours = (palette.PRESENT, palette.ABSENT)
     leaves = (counts.tp, counts.fn, counts.fp, counts.tn)
 
-    def node(x: float, level: int, width: float, count: int, name: str, colour: str, strong: bool = False) -> None:
+    def node(
+        x: float, level: int, width: float, count: int, name: str, colour: str, strong: bool = False
+    ) -> None:
         y = levels[level]
-        swatch = Swatch(palette.tint(colour, 0.17 if strong else 0.05), Pen(colour, 1.4 if strong else 0.6))
-        canvas.boxes([x - width / 2, y - NODE_HEIGHT / 2, x + width / 2, y + NODE_HEIGHT / 2], swatch)
+        swatch = Swatch(
+            palette.tint(colour, 0.17 if strong else 0.05), Pen(colour, 1.4 if strong else 0.6)
+        )
+        canvas.boxes(
+            [x - width / 2, y - NODE_HEIGHT / 2, x + width / 2, y + NODE_HEIGHT / 2], swatch
+        )
         figure = numbers.number(count)
         size = min(12, 12 * (width - 8) / lettering.width(figure, 12, bold=True))
         name = lettering.wrap(name, TYPE_SIZE, width - 8)
@@ -94,12 +100,16 @@ def icons(numbers: Numbers, counts: Frequencies, names: Sequence[str], magnified
     if magnify:
         canvas.text(left - 3, 20, lettering.wrap(magnified, TYPE_SIZE, WIDTH - left, 1), "left")
         ends = [min(end, columns) for end in accumulate(groups[rare : rare + 2], initial=0)]
-        for (first, last), dot in zip(pairwise(ends), dots(pitch * 0.76)[rare : rare + 2], strict=True):
+        for (first, last), dot in zip(
+            pairwise(ends), dots(pitch * 0.76)[rare : rare + 2], strict=True
+        ):
             draw(first, last, dot, 6)
 
     for row in (2, 0):
         labels = [
-            lettering.wrap(f"{numbers.number(groups[group])} {names[group]}", TYPE_SIZE, WIDTH / 2 - 16)
+            lettering.wrap(
+                f"{numbers.number(groups[group])}: {names[group]}", TYPE_SIZE, WIDTH / 2 - 16
+            )
             for group in (row, row + 1)
         ]
         height = 3 + LINE_HEIGHT * (1 + max(label.count("\n") for label in labels))

@@ -2,7 +2,7 @@
 
 import warnings
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.font_manager import get_font
 from matplotlib.ft2font import FT2Font
@@ -14,10 +14,16 @@ from reportgen.resources import font_file
 
 EM = 1000
 ASCENT, DESCENT = 0.76, 0.24
-COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C", Path.CLOSEPOLY: "Z"}
+COMMANDS = {
+    Path.MOVETO: "M",
+    Path.LINETO: "L",
+    Path.CURVE3: "Q",
+    Path.CURVE4: "C",
+    Path.CLOSEPOLY: "Z",
+}
 
 _outlines: dict[str, tuple[str, Outline]] = {}
-_known_paths: dict[str, object] = {}
+_known_paths: dict[str, Any] = {}
 
 
 class Line(NamedTuple):
@@ -27,10 +33,10 @@ class Line(NamedTuple):
     glyphs: tuple[tuple[str, Outline, float, float], ...]
 
 
-def segments(path: Path, **cleaning: object) -> list[Segment]:
+def segments(path: Path, **cleaning: Any) -> list[Segment]:
     return [
         (COMMANDS[code], [] if code == Path.CLOSEPOLY else points.tolist())
-        for points, code in path.iter_segments(**cleaning)  # type: ignore[arg-type]
+        for points, code in path.iter_segments(**cleaning)
     ]
 
 
@@ -49,7 +55,10 @@ def shaped(text: str, bold: bool = False) -> Line:
         warnings.simplefilter("ignore", UserWarning)
         # The last glyph is there for its position, which is the line's width.
         placed, new_paths, _ = text_to_path.get_glyphs_with_font(
-            font, text + "\u200c ", _known_paths, return_new_glyphs_only=True  # type: ignore[arg-type]
+            font,
+            text + "\u200c ",
+            _known_paths,
+            return_new_glyphs_only=True,
         )
     _known_paths.update(new_paths)
     for key, (vertices, codes) in new_paths.items():

@@ -38,7 +38,7 @@ def nomogram(
         return (BOTTOM + TOP) / 2 + log_odds / reach * (TOP - BOTTOM) / 2
 
     chances = _probability_ticks(numbers, reach)
-    factors = [
+    factors: list[tuple[float, str]] = [
         (power / 2, numbers.decimal(Decimal(1).scaleb(power)))
         for power in sorted(range(1 - 2 * reach, 2 * reach), key=abs)
     ]
@@ -56,7 +56,15 @@ def nomogram(
         canvas.strokes([(x, BOTTOM, x, TOP), *marks], Pen(colour, 0.9))
         for y, text in spaced:
             align = "left" if side > 0 else "right"
-            canvas.text(x + 6 * side, y, text, align, colour=palette.MUTED, size=TICK_SIZE, backed=x == MIDDLE)
+            canvas.text(
+                x + 6 * side,
+                y,
+                text,
+                align,
+                colour=palette.MUTED,
+                size=TICK_SIZE,
+                backed=x == MIDDLE,
+            )
     for step, pen, _ in lines:
         canvas.dots([MIDDLE, RIGHT], [height(step / 2), height(prior + step)], Dot(pen.colour, 5))
     canvas.dots(LEFT, height(-prior), Dot(palette.PRIOR))
@@ -68,7 +76,11 @@ def _probability_ticks(numbers: Numbers, reach: int) -> list[tuple[float, str]]:
     """Log odds with their probability, the most wanted first."""
     tails = [Decimal(1).scaleb(-power) for power in range(1, reach + 1)]
     ticks: list[tuple[float, str]] = []
-    for tail in (Decimal("0.5"), *tails, *map(Decimal, ("0.3", "0.2", "0.05", "0.02", "0.005", "0.002"))):
+    for tail in (
+        Decimal("0.5"),
+        *tails,
+        *map(Decimal, ("0.3", "0.2", "0.05", "0.02", "0.005", "0.002")),
+    ):
         log_odds = max(math.log10(tail / (1 - tail)), -reach)
         ticks.append((log_odds, numbers.decimal(tail)))
         if tail >= Decimal("1e-9"):

@@ -13,7 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from reportgen.drawing import palette
 from reportgen.figures import lettering
-from reportgen.figures.canvas import AXIS, GRID, GUIDE, LINE_HEIGHT, TYPE_SIZE, Canvas, Dot, Pen, Swatch
+from reportgen.figures.canvas import (
+    AXIS,
+    GRID,
+    GUIDE,
+    LINE_HEIGHT,
+    TYPE_SIZE,
+    Canvas,
+    Dot,
+    Pen,
+    Swatch,
+)
 from reportgen.formats import Numbers
 
 TICK_SIZE = 8.5
@@ -31,7 +41,9 @@ class Axis(NamedTuple):
 
 
 def round_ticks(axis: Axis, numbers: Numbers, most: int) -> Ticks:
-    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=1 + (not axis.whole))
+    locator = MaxNLocator(
+        most, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=1 + (not axis.whole)
+    )
     # Scaled, since the locator takes any tiny range for an empty one.
     unit = 1 if axis.whole else 10.0 ** math.floor(math.log10(axis.high - axis.low))
     values = np.asarray(locator.tick_values(axis.low / unit, axis.high / unit)) * unit
@@ -62,7 +74,11 @@ class Plot:
         left, bottom, right, top = area or (0, 0, canvas.width, canvas.height)
         self.bottom = bottom + 16 + (14 if x.label else 0)
         self.top = top - 6 - (LINE_HEIGHT if title else 0)
-        y_ticks = round_ticks(y, numbers, 5 if self.top - self.bottom > 90 else 3) if y.ticks is None else y.ticks
+        y_ticks = (
+            round_ticks(y, numbers, 5 if self.top - self.bottom > 90 else 3)
+            if y.ticks is None
+            else y.ticks
+        )
         tick_room = max((lettering.width(text, TICK_SIZE) + 5 for _, text in y_ticks), default=0)
         self.left = left + max(tick_room + (15 if y.label else 0), 12)
         self.right = right - 12
@@ -89,7 +105,9 @@ class Plot:
             at, half = float(self.px(value)), lettering.width(text, TICK_SIZE) / 2
             marks.append((at, self.bottom, at, self.bottom - 3))
             if max(free_from, self._outer[0]) <= at - half and at + half <= self._outer[1]:
-                self.canvas.text(at, self.bottom - 5, text, va="top", colour=palette.MUTED, size=TICK_SIZE)
+                self.canvas.text(
+                    at, self.bottom - 5, text, va="top", colour=palette.MUTED, size=TICK_SIZE
+                )
                 free_from = at + half + 4
         self.canvas.strokes(marks, AXIS)
         if self.x.label:
@@ -98,11 +116,15 @@ class Plot:
 
     def _draw_y_axis(self, ticks: Ticks, left: float) -> None:
         heights = [float(self.py(value)) for value, _ in ticks]
-        self.canvas.strokes([(self.left, at, self.right, at) for at in heights if at > self.bottom + 1], GRID)
+        self.canvas.strokes(
+            [(self.left, at, self.right, at) for at in heights if at > self.bottom + 1], GRID
+        )
         for at, (_, text) in zip(heights, ticks, strict=True):
             self.canvas.text(self.left - 5, at, text, "right", colour=palette.MUTED, size=TICK_SIZE)
         if self.y.label:
-            label = lettering.wrap(self.y.label, TYPE_SIZE, self.top - self.bottom + 10, max_lines=1)
+            label = lettering.wrap(
+                self.y.label, TYPE_SIZE, self.top - self.bottom + 10, max_lines=1
+            )
             self.canvas.text(left + 1, (self.bottom + self.top) / 2, label, va="top", rotation=90)
 
     def px(self, x: ArrayLike) -> NDArray[np.float64]:
@@ -110,7 +132,10 @@ class Plot:
         return np.asarray(self.left + np.clip(share, -5, 5) * (self.right - self.left))
 
     def py(self, y: ArrayLike) -> NDArray[np.float64]:
-        share = (np.minimum(np.asarray(y, float), 5 * abs(self.y.high) + 5 * abs(self.y.low)) - self.y.low) / (self.y.high - self.y.low)
+        share = (
+            np.minimum(np.asarray(y, float), 5 * abs(self.y.high) + 5 * abs(self.y.low))
+            - self.y.low
+        ) / (self.y.high - self.y.low)
         return np.asarray(self.bottom + share * (self.top - self.bottom))
 
     @property
@@ -126,11 +151,17 @@ class Plot:
         """Fill between a curve and the x axis."""
         across, up = self.px(xs), np.minimum(self.py(ys), self.top)
         if len(across):
-            points = [(across[0], self.bottom), *zip(across, up, strict=True), (across[-1], self.bottom)]
+            points = [
+                (across[0], self.bottom),
+                *zip(across, up, strict=True),
+                (across[-1], self.bottom),
+            ]
             self.canvas.shape(Path(np.array(points)), Swatch(fill), self._clip)
 
     def bars(self, lefts: ArrayLike, rights: ArrayLike, heights: ArrayLike, swatch: Swatch) -> None:
-        corners = np.broadcast_arrays(self.px(lefts), self.bottom, self.px(rights), self.py(heights))
+        corners = np.broadcast_arrays(
+            self.px(lefts), self.bottom, self.px(rights), self.py(heights)
+        )
         self.canvas.boxes(np.stack(corners, axis=-1), swatch)
 
     def points(self, xs: ArrayLike, ys: ArrayLike, dot: Dot) -> None:
@@ -148,7 +179,9 @@ class Plot:
         if label:
             self.label(self.x.high, y, label, pen.colour)
 
-    def label(self, x: float, y: float, text: str, colour: str = palette.INK, side: str = "above") -> None:
+    def label(
+        self, x: float, y: float, text: str, colour: str = palette.INK, side: str = "above"
+    ) -> None:
         """Name a point from the nearest spot that is inside the plot and free of other labels.
 
         `side` is where to look first: "above" or "below" it and to one side, or "over" it.
@@ -159,7 +192,9 @@ class Plot:
         lefts = [at_x - width / 2] * (side == "over") + [at_x + 5, at_x - 5 - width]
         rises = [4 + row * height for row in range(4)]
         drops = [-rise - height for rise in rises]
-        pairs = zip(drops, rises, strict=True) if side == "below" else zip(rises, drops, strict=True)
+        pairs = (
+            zip(drops, rises, strict=True) if side == "below" else zip(rises, drops, strict=True)
+        )
         spots = [
             Bbox.from_bounds(left, at_y + offset, width, height)
             for pair in pairs
@@ -172,11 +207,15 @@ class Plot:
             spot = next(clear, free[0])
             self._taken.append(spot.padded(1, -0.2))
             middle = spot.y0 + height / 2
-            self.canvas.text(spot.x0, middle, text, "left", colour=colour, size=TICK_SIZE, backed=True)
+            self.canvas.text(
+                spot.x0, middle, text, "left", colour=colour, size=TICK_SIZE, backed=True
+            )
 
     def _has_room(self, spot: Bbox) -> bool:
         (x0, y0), (x1, y1) = spot.get_points().tolist()
-        inside = self.left - 2 <= x0 and x1 <= self._outer[1] and self.bottom < y0 and y1 <= self.top + 6
+        inside = (
+            self.left - 2 <= x0 and x1 <= self._outer[1] and self.bottom < y0 and y1 <= self.top + 6
+        )
         return inside and not any(spot.overlaps(taken) for taken in self._taken)
 
     def _crossed(self, spot: Bbox) -> bool:

@@ -35,12 +35,13 @@ class Recorder(RendererBase):
     ) -> None:
         steps = lettering.segments(path, transform=transform, simplify=path.should_simplify)
         box = gc.get_clip_rectangle()
+        dashes: Any = gc.get_dashes()[1]
         shape = Shape(
             Outline.of(steps),
             fill=_hex(rgbFace),
             stroke=_hex(gc.get_rgb()) if gc.get_linewidth() else None,
             width=gc.get_linewidth(),
-            dashes=tuple(gc.get_dashes()[1] or ()),
+            dashes=tuple(dashes or ()),
             round_caps=gc.get_capstyle() == "round",
             clip=box.bounds if box else None,
         )

@@ -68,7 +68,9 @@ class Labels(Spec):
     marker: Label | None = None
     parameter: Label | None = None
     symbol: (
-        Annotated[Label, check(lambda text: re.fullmatch("[A-Za-z]", text) is not None, "one letter")]
+        Annotated[
+            Label, check(lambda text: re.fullmatch("[A-Za-z]", text) is not None, "one letter")
+        ]
         | None
     ) = None
 
@@ -114,7 +116,9 @@ class ScenarioSpec(Spec):
             if isinstance(value, BaseModel):
                 keys = dict(zip(value.keys(), type(value).model_fields, strict=True))  # type: ignore[attr-defined]
                 if not (key := find_keyword(step, keys)):
-                    raise Invalid(f"{path} is not a key of this scenario", nearest_keyword(step, keys))
+                    raise Invalid(
+                        f"{path} is not a key of this scenario", nearest_keyword(step, keys)
+                    )
                 value = getattr(value, keys[key])
             elif isinstance(value, dict) and step in value:
                 value = value[step]
@@ -144,7 +148,9 @@ class ScenarioSpec(Spec):
         for position, section in enumerate(self.sections or []):
             if needed := self.lacks(section):
                 message = f"the section {section} needs {needed}"
-                raise Invalid(message, f"give {needed}, or leave the section out", ("sections", position))
+                raise Invalid(
+                    message, f"give {needed}, or leave the section out", ("sections", position)
+                )
         return self
 
     @model_validator(mode="after")
@@ -153,5 +159,7 @@ class ScenarioSpec(Spec):
             try:
                 self.given(path)
             except Invalid as fault:
-                raise Invalid(f"in the statement, {fault.message}", fault.hint, ("statement",)) from fault
+                raise Invalid(
+                    f"in the statement, {fault.message}", fault.hint, ("statement",)
+                ) from fault
         return self

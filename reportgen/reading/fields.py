@@ -68,7 +68,9 @@ def sized(fewest: int, most: int) -> BeforeValidator:
         if isinstance(node, list | dict) and not fewest <= len(node) <= most:
             wanted = f"{most}" if fewest == most else f"from {fewest} to the limit of {most}"
             hint = COMMA_HINT if getattr(node, "unspaced", False) else ""
-            raise Invalid(f"has {len(node)} item{'s' * (len(node) != 1)}, but it takes {wanted}", hint)
+            raise Invalid(
+                f"has {len(node)} item{'s' * (len(node) != 1)}, but it takes {wanted}", hint
+            )
         return node
 
     return BeforeValidator(validate)

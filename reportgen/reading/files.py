@@ -60,4 +60,6 @@ def file_in_course(name: str, folder: Path, root: Path) -> Path:
     except (OSError, ValueError, RuntimeError) as error:
         if isinstance(error, Invalid):
             raise
-    raise Invalid(f"there is no file {name}", "the path starts at the folder of the file that names it")
+    raise Invalid(
+        f"there is no file {name}", "the path starts at the folder of the file that names it"
+    )

@@ -57,4 +57,9 @@ def read_keyword(word: str, choices: Iterable[str]) -> str:
     raise Invalid(f'is "{word}", which is not a known choice', nearest_keyword(word, choices))
 
 
-in_portuguese(true="sim|verdadeiro|yes|on", false="não|falso|no|off", pt_br="pt|português", en="inglês|english|en-US|en-GB")
+in_portuguese(
+    true="sim|verdadeiro|yes|on",
+    false="não|falso|no|off",
+    pt_br="pt|português",
+    en="inglês|english|en-US|en-GB",
+)

@@ -100,7 +100,9 @@ def read_spec(model: type[S], node: Any, context: Any = None) -> S:
         problems = [_problem(d, node) for d in details if d["loc"] not in misspelt]
         problems.sort(key=lambda problem: problem.place.line if problem.place else 0)
         if left_out := problems[MAX_PROBLEMS:]:
-            problems[MAX_PROBLEMS:] = [Problem(f"and {len(left_out)} more from here", left_out[0].place)]
+            problems[MAX_PROBLEMS:] = [
+                Problem(f"and {len(left_out)} more from here", left_out[0].place)
+            ]
         raise Refused(*problems) from error
 
 
@@ -112,7 +114,9 @@ def _problem(detail: ErrorDetails, root: Any) -> Problem:
     if isinstance(value, Rejected):
         return value.fault.problem(place)
     if isinstance(fault, Invalid):
-        place = fault.place or (locate(root, [*path, *fault.at]) if fault.at else place_of(value) or place)
+        place = fault.place or (
+            locate(root, [*path, *fault.at]) if fault.at else place_of(value) or place
+        )
         # A fault of one value starts with its verb; any other is a whole sentence.
         subject = f"{name} " if fault.message.startswith(("is ", "has ")) else ""
         return Problem(subject + fault.message, place, fault.hint)

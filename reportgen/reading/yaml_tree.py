@@ -13,7 +13,9 @@ from reportgen.reading.nodes import Entries, Items, Rejected, Scalar, place_of, 
 
 MAX_DEPTH = 20
 MAX_VALUES = 250_000
-QUOTE_HINT = 'text with ": " in it, or that starts with one of { [ * & ! % @, needs quotes around it'
+QUOTE_HINT = (
+    'text with ": " in it, or that starts with one of { [ * & ! % @, needs quotes around it'
+)
 
 
 @dataclass
@@ -50,6 +52,7 @@ def _assemble(text: Text, content: str) -> Any:
     anchors: dict[str, tuple[Any, int]] = {}
     values = 0
     for event in yaml.parse(content, Loader=yaml.CBaseLoader):
+        assert event.start_mark
         place = text.place(event.start_mark.line + 1, event.start_mark.column + 1)
         if isinstance(event, yaml.CollectionStartEvent):
             stack.append(_Open(event, place, values))

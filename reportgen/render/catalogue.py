@@ -23,10 +23,12 @@ def catalogue(language: str) -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    messages = {}
+    messages: dict[str, str] = {}
     for path in sorted((TEMPLATES / "locale" / language).glob("*.po")):
         with path.open("rb") as file:
-            messages |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.string}
+            messages |= {
+                str(entry.id): str(entry.string) for entry in read_po(file) if entry.string
+            }
     return messages
 
 

@@ -1,7 +1,7 @@
 """The two Jinja environments: one writes Markdown from results, one writes HTML from blocks."""
 
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePath
@@ -43,7 +43,9 @@ class Loader(BaseLoader):
     def __init__(self, overrides: Mapping[str, Text], language: str) -> None:
         self.overrides, self.language = overrides, language
 
-    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
         if template in self.overrides:
             name, source = self.overrides[template].name, self.overrides[template].content
         else:
@@ -62,7 +64,13 @@ class Unknown(StrictUndefined):
         owner, name = self._undefined_obj, self._undefined_name
         if self._undefined_hint or not isinstance(name, str):
             return super()._undefined_message
-        known = owner if isinstance(owner, Mapping) else dir(owner) if type(owner).__module__.startswith("reportgen") else []
+        known = (
+            owner
+            if isinstance(owner, Mapping)
+            else dir(owner)
+            if type(owner).__module__.startswith("reportgen")
+            else []
+        )
         names = [str(key) for key in known if not str(key).startswith("_")]
         return f"there is no value named {name}\n{suggestion(name, names) if names else ''}"
 
@@ -81,8 +89,8 @@ class Sandbox(SandboxedEnvironment):
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         if operator == "**":
             return float(left) ** right
-        if not isinstance(left, int | float) or not isinstance(right, int | float):
-            if len(left if isinstance(right, int) else right) * (right if isinstance(right, int) else left) > 10**6:
+        for repeated, times in ((left, right), (right, left)):
+            if isinstance(repeated, Sized) and len(repeated) * times > 10**6:
                 raise OverflowError("the repeated text or list is too long")
         return left * right
 
@@ -107,7 +115,7 @@ def _for_numbers(show: Callable[..., str]) -> Callable[..., str]:
         if isinstance(value, Undefined):
             value._fail_with_undefined_error()
         if not (value is None or isinstance(value, int | float)):
-            inside = [name for name in getattr(value, "__dataclass_fields__", ())]
+            inside = getattr(value, "__dataclass_fields__", ())
             raise Invalid(
                 f"{show.__name__} takes a number, and this value is not one",
                 f"it holds: {', '.join(inside)}" if inside else "",
@@ -129,9 +137,16 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
             return numbers.number(value)
         if isinstance(value, list | tuple):
             return numbers.separator.join(map(as_text, value))
-        if hasattr(value, "__dataclass_fields__") or isinstance(value, Mapping | BaseModel) or callable(value):
+        if (
+            hasattr(value, "__dataclass_fields__")
+            or isinstance(value, Mapping | BaseModel)
+            or callable(value)
+        ):
             names = value if isinstance(value, Mapping) else getattr(value, "__dict__", ())
-            raise Invalid("this is not a single value", f"it holds: {', '.join(map(str, names))}" if names else "")
+            raise Invalid(
+                "this is not a single value",
+                f"it holds: {', '.join(map(str, names))}" if names else "",
+            )
         return str(value)
 
     def interval(ends: Any, percent: bool = False, beside: float | None = None) -> Markup:
@@ -142,7 +157,12 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
 
     separator = Markup(numbers.separator.replace(" ", "\u00a0"))
     environment = html_environment(
-        overrides, numbers, extensions=[MarkdownSyntax], finalize=finalize, trim_blocks=False, lstrip_blocks=False
+        overrides,
+        numbers,
+        extensions=[MarkdownSyntax],
+        finalize=finalize,
+        trim_blocks=False,
+        lstrip_blocks=False,
     )
     environment.filters |= {"interval": interval, "plain": lambda text: shield.revealed(str(text))}
     environment.globals |= {
@@ -164,10 +184,15 @@ def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        frames = [(frame.filename, frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
+        frames = [
+            (frame.filename, frame.lineno or 0)
+            for frame in traceback.extract_tb(error.__traceback__)
+        ]
         if isinstance(error, TemplateSyntaxError):
             frames.append((error.filename or "", error.lineno))
-        places: list[Place] = [sources[name].place(line) for name, line in frames if name in sources]
+        places: list[Place] = [
+            sources[name].place(line) for name, line in frames if name in sources
+        ]
         if not places or (isinstance(error, Invalid) and error.place):
             raise
         if isinstance(error, Invalid):

@@ -97,19 +97,27 @@ class _Scanner:
         else:
             self.keep(text, place)
 
-    def _read_code(self, text: str, place: Place | None, ticks: str, language: str, start: Place | None) -> None:
+    def _read_code(
+        self, text: str, place: Place | None, ticks: str, language: str, start: Place | None
+    ) -> None:
         fence = _FENCE.fullmatch(text)
         if fence and find_keyword(fence[2] or "", HIDDEN) and language not in ("markdown", "md"):
-            self.problems.append(Problem("this code block runs into a ::: block", start, f"close it with {ticks}"))
+            self.problems.append(
+                Problem("this code block runs into a ::: block", start, f"close it with {ticks}")
+            )
         if text.strip(" >\t").startswith(ticks) and not text.strip(" >\t" + ticks[0]):
             self.code = None
         self.keep(text, place, code=True)
 
-    def _read_fence(self, indent: int, written: str | None, title: str, place: Place | None) -> None:
+    def _read_fence(
+        self, indent: int, written: str | None, title: str, place: Place | None
+    ) -> None:
         if written:
             name = find_keyword(written, NAMES)
             if not name:
-                self.problems.append(Problem(f"unknown block {written}", place, nearest_keyword(written, NAMES)))
+                self.problems.append(
+                    Problem(f"unknown block {written}", place, nearest_keyword(written, NAMES))
+                )
             if len(self.open_blocks) == MAX_DEPTH:
                 raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=place)
             self.open_blocks.append((Fence(name or HIDDEN[0], title, place), indent))
@@ -118,7 +126,13 @@ class _Scanner:
             self.mark(Fence("", "", place))
             self.open_blocks.pop()
         else:
-            self.problems.append(Problem("stray :::, with no block to close", place, "remove it, or name the block that it opens"))
+            self.problems.append(
+                Problem(
+                    "stray :::, with no block to close",
+                    place,
+                    "remove it, or name the block that it opens",
+                )
+            )
 
     def _without_comments(self, line: Line) -> str:
         kept, rest = "", line.text
@@ -147,12 +161,23 @@ def scan(lines: Iterable[Line], show_hidden: bool) -> tuple[list[Line], list[Fen
         scanner.read(line)
     problems = scanner.problems
     if scanner.code:
-        problems.append(Problem("this code block is never closed", scanner.code[2], f"close it with {scanner.code[0]}"))
+        problems.append(
+            Problem(
+                "this code block is never closed",
+                scanner.code[2],
+                f"close it with {scanner.code[0]}",
+            )
+        )
     elif scanner.comment:
-        problems.append(Problem("this comment is never closed", scanner.comment.place, "close it with -->"))
+        problems.append(
+            Problem("this comment is never closed", scanner.comment.place, "close it with -->")
+        )
     else:
         hint = "close it with a line of :::"
-        problems += [Problem(f"this {fence.name} block is never closed", fence.place, hint) for fence, _ in scanner.open_blocks]
+        problems += [
+            Problem(f"this {fence.name} block is never closed", fence.place, hint)
+            for fence, _ in scanner.open_blocks
+        ]
     if problems:
         raise Refused(*problems)
     return scanner.lines, scanner.fences

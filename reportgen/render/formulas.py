@@ -75,9 +75,11 @@ class Converter:
         if self._decimal_comma:
             indices = [match.span() for match in _SUBSCRIPTS.finditer(latex)]
             latex = _TYPED_DECIMAL.sub(
-                lambda match: match[0]
-                if any(start < match.start() < end for start, end in indices)
-                else stand_in(match[0].replace("{,}", ",")),
+                lambda match: (
+                    match[0]
+                    if any(start < match.start() < end for start, end in indices)
+                    else stand_in(match[0].replace("{,}", ","))
+                ),
                 latex,
             )
         try:
@@ -132,7 +134,9 @@ def _linear(element: ElementTree.Element) -> str:
         case "msubsup" | "munderover":
             return f"{parts[0]}_{grouped(parts[1])}^{grouped(parts[2])}"
         case "mover":
-            return parts[0] + {"¯": "\u0304", "\u0332": "\u0304", "ˆ": "\u0302"}.get(parts[1], parts[1])
+            return parts[0] + {"¯": "\u0304", "\u0332": "\u0304", "ˆ": "\u0302"}.get(
+                parts[1], parts[1]
+            )
         case "msqrt":
             return "√" + grouped("".join(parts))
         case "mtable":

@@ -10,7 +10,18 @@ from markdown_it.token import Token
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 from reportgen.reading.keywords import slug
 from reportgen.render import shield
-from reportgen.render.blocks import Block, Box, Break, Code, Equation, Figure, Heading, Pause, Prose, Table
+from reportgen.render.blocks import (
+    Block,
+    Box,
+    Break,
+    Code,
+    Equation,
+    Figure,
+    Heading,
+    Pause,
+    Prose,
+    Table,
+)
 from reportgen.render.content import Content, Picture
 from reportgen.render.dialect import CHART, DIALECT, Surroundings
 from reportgen.render.dollars import without_formulas
@@ -27,7 +38,11 @@ class Parser:
     """Reads one document into `content`, whose charts the templates have already asked for."""
 
     def __init__(
-        self, content: Content, converter: Converter, decimal_sign: str, surroundings: Surroundings | None = None
+        self,
+        content: Content,
+        converter: Converter,
+        decimal_sign: str,
+        surroundings: Surroundings | None = None,
     ) -> None:
         self.content, self.converter, self.decimal_sign = content, converter, decimal_sign
         self.surroundings = surroundings or Surroundings()
@@ -45,7 +60,9 @@ class Parser:
         for group in _top_level(tokens):
             place = self._place(group[0])
             with collecting(self.problems, place):
-                marked = _FENCE.match(group[1].content) if group[0].type == "paragraph_open" else None
+                marked = (
+                    _FENCE.match(group[1].content) if group[0].type == "paragraph_open" else None
+                )
                 if marked:
                     title = _FENCE.sub("", self._inline(group[1]))
                     self._fence(fences[int(marked[2])]._replace(title=title), stack)
@@ -54,7 +71,9 @@ class Parser:
         for label, number in self.note_labels.items():
             if not self.content.notes[number]:
                 hint = f"add a line [^{label}]: and the note's text"
-                self.problems.append(Problem(f"the footnote {label} has no text", self.note_places[number], hint))
+                self.problems.append(
+                    Problem(f"the footnote {label} has no text", self.note_places[number], hint)
+                )
         if self.problems:
             raise Refused(*self.problems)
         return stack[0][1]
@@ -116,7 +135,11 @@ class Parser:
                 rows.append([])
             elif token.type == "inline":
                 rows[-1].append(self._inline(token))
-        stated = [str(t.attrGet("style") or "").removeprefix("text-align:") for t in tokens if t.type == "th_open"]
+        stated = [
+            str(t.attrGet("style") or "").removeprefix("text-align:")
+            for t in tokens
+            if t.type == "th_open"
+        ]
         return Table(*aligned(rows[0], rows[1:], stated, self.decimal_sign))
 
     def _html(self, tokens: list[Token]) -> str:
@@ -128,7 +151,9 @@ class Parser:
             if token.type == "image":
                 self._become(token, shield.PICTURE, self._picture(token))
             elif token.type == "footnote_ref":
-                self._become(token, shield.NOTE, self._note(token.meta["label"], self._place(inline)))
+                self._become(
+                    token, shield.NOTE, self._note(token.meta["label"], self._place(inline))
+                )
             elif token.type == "link_open":
                 token.attrSet("href", self.surroundings.link(str(token.attrGet("href"))))
         return self._html([inline])
@@ -140,9 +165,15 @@ class Parser:
     def _picture(self, token: Token) -> int:
         address = str(token.attrGet("src"))
         chart = address.removeprefix(CHART)
-        is_chart = address.startswith(CHART) and chart.isdecimal() and int(chart) < len(self.content.charts)
+        is_chart = (
+            address.startswith(CHART)
+            and chart.isdecimal()
+            and int(chart) < len(self.content.charts)
+        )
         source = self.content.charts[int(chart)] if is_chart else self.surroundings.image(address)
-        alt = self.content.plain(self._html([Token("inline", "", 0, children=token.children or [])]))
+        alt = self.content.plain(
+            self._html([Token("inline", "", 0, children=token.children or [])])
+        )
         self.content.pictures.append(Picture(source, alt))
         return len(self.content.pictures) - 1
 

@@ -22,7 +22,9 @@ class Document:
 def _handout(document: Document, write: Writer, layout: str) -> str:
     blocks = list(for_medium(document.content.blocks, "handout"))
     contents = [block for block in blocks if isinstance(block, Heading) and block.level == 2]
-    return document.theme.layout(layout, blocks=blocks, contents=contents, write=write, **document.about)
+    return document.theme.layout(
+        layout, blocks=blocks, contents=contents, write=write, **document.about
+    )
 
 
 def web_handout(document: Document) -> tuple[str, dict[str, bytes]]:

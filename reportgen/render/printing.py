@@ -62,7 +62,9 @@ class Drawn:
                 form = {"Subtype": "/Form", "BBox": "[-30000 -30000 30000 30000]"}
                 forms[name] = pydyf.Stream([outline + " f"], form, compress=True)
         stream.set_color(style["color"])
-        stream.transform(a=width / self.operators.width, d=-height / self.operators.height, f=height)
+        stream.transform(
+            a=width / self.operators.width, d=-height / self.operators.height, f=height
+        )
         stream.stream.append(self.operators.content)
 
 
@@ -94,7 +96,9 @@ def _fonts() -> Any:
 @lru_cache(8)
 def _stylesheet(css: str) -> Any:
     fetcher = _fetcher({})
-    return load_weasyprint().CSS(string=css, base_url=ASSETS, font_config=_fonts(), url_fetcher=fetcher)
+    return load_weasyprint().CSS(
+        string=css, base_url=ASSETS, font_config=_fonts(), url_fetcher=fetcher
+    )
 
 
 class _Complaints(logging.Handler):

@@ -22,4 +22,9 @@ def check_pages(document: Any, sheet: Sheet) -> None:
         for leaf in _leaves(page._page_box.children[0]):
             if leaf.position_x + leaf.width > page.width - SLACK:
                 shown = getattr(leaf, "text", "a picture")
-                raise Refused(Problem(f'"{shown}" runs off page {number} of the PDF', hint="use shorter labels or fewer columns"))
+                raise Refused(
+                    Problem(
+                        f'"{shown}" runs off page {number} of the PDF',
+                        hint="use shorter labels or fewer columns",
+                    )
+                )

@@ -23,7 +23,12 @@ class Sections:
     @cached_property
     def context(self) -> dict[str, Any]:
         """What each section sees: the inputs, the results, and its kind's words and macros."""
-        context = {"s": self.spec, "r": self.results, "draw": self._draw, "statement": self.filled(self.spec.statement)}
+        context = {
+            "s": self.spec,
+            "r": self.results,
+            "draw": self._draw,
+            "statement": self.filled(self.spec.statement),
+        }
         with template_faults(self.theme.sources):
             template = self.theme.markdown.get_template(f"sections/{self.spec.kind}/_words.md")
             words = vars(template.make_module(context))
@@ -39,7 +44,9 @@ class Sections:
         return self.spec.title or self.topic
 
     def section(self, name: str, **extra: Any) -> str:
-        candidates = [f"sections/{folder}/{name}.md" for folder in (self.spec.kind, *self.spec.SHARED)]
+        candidates = [
+            f"sections/{folder}/{name}.md" for folder in (self.spec.kind, *self.spec.SHARED)
+        ]
         with template_faults(self.theme.sources):
             return self.theme.markdown.select_template(candidates).render(self.context | extra)
 
@@ -61,8 +68,12 @@ class Sections:
                 return numbers.percent(value) if as_percent else numbers.number(value)
             return str(value)
 
-        text = PLACEHOLDER.sub(lambda match: written(self.spec.given(match[1]), bool(match[2])), statement or "")
-        return Markup("\n\n".join(shield.shielded(part) for part in re.split(r"\n\s*\n", text) if part))
+        text = PLACEHOLDER.sub(
+            lambda match: written(self.spec.given(match[1]), bool(match[2])), statement or ""
+        )
+        return Markup(
+            "\n\n".join(shield.shielded(part) for part in re.split(r"\n\s*\n", text) if part)
+        )
 
 
 def _revealed(value: Any) -> Any:

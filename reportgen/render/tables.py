@@ -19,7 +19,10 @@ def _tail_width(number: str, decimal_sign: str) -> float:
     """The width of what stands to the right of the units digit."""
     whole = re.match(rf"[^{decimal_sign}%\s]*", number.lstrip("<>≈\u00a0 "))
     tail = number.lstrip("<>≈\u00a0 ")[whole.end() if whole else 0 :]
-    return sum(DIGIT if c in "0123456789×" else PERCENT if c == "%" else MARK if c in ".,\u00a0" else 0.4 for c in tail)
+    return sum(
+        DIGIT if c in "0123456789×" else PERCENT if c == "%" else MARK if c in ".,\u00a0" else 0.4
+        for c in tail
+    )
 
 
 def aligned(
@@ -37,10 +40,15 @@ def aligned(
         if numeric and stated[position] in ("", "right"):
             tails = [_tail_width(number, decimal_sign) for number in numbers]
             longest = max(tails)
-            cells = [Cell(text, "right", round(longest - tail, 2)) for text, tail in zip(texts, tails, strict=True)]
+            cells = [
+                Cell(text, "right", round(longest - tail, 2))
+                for text, tail in zip(texts, tails, strict=True)
+            ]
             columns.append([Cell(title, "right"), *cells])
         else:
             columns.append([Cell(text, stated[position] or "left") for text in (title, *texts)])
     header, *rows = zip(*columns, strict=True)
     last = rows[-1] if len(rows) > 1 else None
-    return header, tuple(Row(cells, cells is last and cells[0].text.startswith("<strong>")) for cells in rows)
+    return header, tuple(
+        Row(cells, cells is last and cells[0].text.startswith("<strong>")) for cells in rows
+    )

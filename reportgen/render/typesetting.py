@@ -18,7 +18,15 @@ from reportgen.render.formulas import Formula
 from reportgen.render.sheet import SIZE
 
 MARGIN = 0.6
-_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308", "\u0332": "\u2015"}
+_ACCENTS = {
+    "¯": "\u2015",
+    "ˆ": "\u0302",
+    "˜": "\u0303",
+    "˙": "\u0307",
+    "¨": "\u0308",
+    "\u0332": "\u2015",
+}
+_BESIDE = {"munder": "msub", "munderover": "msubsup"}
 _outlines: dict[int, Outline] = {}
 
 
@@ -31,7 +39,9 @@ def typeset(formula: Formula) -> Drawing:
     try:
         root = ziamath.Math(tree, size=SIZE).node
     except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
-        raise Invalid(f"this formula cannot be typeset for print: {formula.spoken()[:60]}") from error
+        raise Invalid(
+            f"this formula cannot be typeset for print: {formula.spoken()[:60]}"
+        ) from error
     box = root.bbox
     left, depth = MARGIN - min(box.xmin, 0), MARGIN - min(box.ymin, box.ymax, 0)
     marks = tuple(_marks(root, left, depth))
@@ -49,9 +59,20 @@ def _adapt(element: Element) -> None:
         aligned = any("padding-right: 0" in cell.get("style", "") for cell in element.iter("mtd"))
         element.set("columnspacing", "0em 1.5em" if aligned else "0.9em")
         element.set("rowspacing", "0.7em" if element.get("displaystyle") == "true" else "0.4em")
-    elif element.tag == "mtd" and len(element) and element[0].tag == "mo" and "padding-left: 0" in element.get("style", ""):
+    elif (
+        element.tag == "mtd"
+        and len(element)
+        and element[0].tag == "mo"
+        and "padding-left: 0" in element.get("style", "")
+    ):
         # A relation that opens an aligned cell keeps the space on both its sides.
         element[0].set("form", "infix")
+    elif element.tag == "mfrac":
+        # As in TeX, a sum inside a fraction is small, with its limits at its side.
+        for inner in element.iter():
+            if inner.tag in _BESIDE and inner[0].text in ("∑", "∏"):
+                inner.tag = _BESIDE[inner.tag]
+                inner[0].set("displaystyle", "false")
     elif element.tag == "mover" and element[1].text in _ACCENTS:
         element[1].text = _ACCENTS[element[1].text]
     elif element.tag == "mi" and len(element.text or "") > 1:
@@ -63,10 +84,10 @@ def _adapt(element: Element) -> None:
         element.text = (element.text or "\u200a").replace("-", "\u2010")
 
 
-def _marks(node: Any, x: float, y: float) -> Iterator[Glyph | Shape]:
+def _marks(node: Any, x: float, y: float, colour: str | None = None) -> Iterator[Glyph | Shape]:
     if getattr(node, "phantom", False):
         return
-    colour = node.style.mathcolor if str(node.style.mathcolor).startswith("#") else None
+    colour = node.style.mathcolor if str(node.style.mathcolor).startswith("#") else colour
     if isinstance(node, drawable.Glyph):
         yield from _glyphs(node, x, y, colour)
     elif isinstance(node, drawable.HLine):
@@ -75,7 +96,7 @@ def _marks(node: Any, x: float, y: float) -> Iterator[Glyph | Shape]:
         yield _rule(x - node.lw / 2, y - node.height, node.lw, node.height, colour)
     elif hasattr(node, "nodes"):
         for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
-            yield from _marks(child, x + right, y - down)
+            yield from _marks(child, x + right, y - down, colour)
     else:
         raise Invalid("this formula has a box or a strike that cannot be typeset for print")
 

@@ -18,7 +18,11 @@ _OPERATORS: dict[type, tuple[Callable[[float, float], float], str, int]] = {
     ast.Div: (operator.truediv, "", 3),
     ast.Pow: (math.pow, "", 4),
 }
-_FUNCTIONS = {"sqrt": (math.sqrt, r"\sqrt{%s}"), "ln": (math.log, r"\ln(%s)"), "exp": (math.exp, r"\exp(%s)")}
+_FUNCTIONS = {
+    "sqrt": (math.sqrt, r"\sqrt{%s}"),
+    "ln": (math.log, r"\ln(%s)"),
+    "exp": (math.exp, r"\exp(%s)"),
+}
 _ATOM = 5
 
 
@@ -35,7 +39,10 @@ def worked(
     An expression that cannot be made to check, as with an operand too near 1 to print, is left out.
     """
     shown = numbers.number(result, digits)
-    steps = [_step(numbers, _parse(text), result, digits or numbers.digits, operands) for text in expressions]
+    steps = [
+        _step(numbers, _parse(text), result, digits or numbers.digits, operands)
+        for text in expressions
+    ]
     return Markup(" = ".join([*filter(None, steps), shielded(shown)]))
 
 
@@ -45,20 +52,28 @@ def _parse(expression: str) -> ast.expr:
 
 
 def _step(
-    numbers: Numbers, tree: ast.expr, result: float | None, digits: int, operands: Mapping[str, float | None]
+    numbers: Numbers,
+    tree: ast.expr,
+    result: float | None,
+    digits: int,
+    operands: Mapping[str, float | None],
 ) -> str | None:
     used = {
         node.id: operands[node.id]
         for node in ast.walk(tree)
         if isinstance(node, ast.Name) and node.id not in _FUNCTIONS
     }
-    known = {name: value for name, value in used.items() if value is not None and _prints(numbers, value)}
+    known = {
+        name: value for name, value in used.items() if value is not None and _prints(numbers, value)
+    }
     if result is None or len(known) < len(used):
         return None
     for precision in range(numbers.digits, MAX_DIGITS + 1):
         printed = {name: rounded(value, precision) for name, value in known.items()}
         if _gives(tree, {name: float(value) for name, value in printed.items()}, result, digits):
-            return _latex(tree, {name: numbers.decimal(value) for name, value in printed.items()}, numbers)[0]
+            return _latex(
+                tree, {name: numbers.decimal(value) for name, value in printed.items()}, numbers
+            )[0]
     return None
 
 
@@ -107,7 +122,9 @@ def _latex(node: ast.expr, operands: Mapping[str, str], numbers: Numbers) -> tup
     match node:
         case ast.Name(name):
             text = operands[name]
-            return shielded(text), 1 if text.startswith("−") else 2 if "×" in text or "⁻" in text else _ATOM
+            return shielded(text), 1 if text.startswith(
+                "−"
+            ) else 2 if "×" in text or "⁻" in text else _ATOM
         case ast.Constant(int() | float() as value):
             return shielded(numbers.number(value)), _ATOM
         case ast.UnaryOp(_, operand):

@@ -16,6 +16,7 @@ from reportgen.render.content import REFERENCE, Chart, Content, Image, Picture
 from reportgen.render.formulas import Formula
 from reportgen.render.sheet import FORMULA_EM
 
+_OVERBAR = re.compile(r"<mo [^>]*>[¯\u0332]</mo></mover>")
 _ESCAPES = {ord(shield.hidden(character)): html.escape(character) for character in "&<>\"'"}
 
 
@@ -69,7 +70,9 @@ class Writer:
 
     def _picture(self, picture: Picture) -> str:
         kind = "chart" if isinstance(picture.source, Chart) else "image"
-        return f'<img class="{kind}" {self._source(picture.source)} alt="{html.escape(picture.alt)}">'
+        return (
+            f'<img class="{kind}" {self._source(picture.source)} alt="{html.escape(picture.alt)}">'
+        )
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         raise NotImplementedError
@@ -88,7 +91,10 @@ class WebWriter(Writer):
         self.files: dict[str, bytes] = {}
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
-        return formula.mathml
+        # Browsers drop the spaces round an operator between two <mtext>, and misplace overbars.
+        mathml = formula.mathml.replace("<mtext>", '<mi mathvariant="normal">')
+        mathml = mathml.replace("<mtext", "<mi").replace("</mtext>", "</mi>")
+        return _OVERBAR.sub('<mo class="overbar">¯</mo></mover>', mathml)
 
     def _source(self, source: Chart | Image) -> str:
         if isinstance(source, Chart):
@@ -121,10 +127,16 @@ class PaperWriter(Writer):
             raise Invalid(fault.message, fault.hint, place=place) from fault
         address = f"formula:{len(self.pictures)}"
         self.pictures[address] = to_operators(drawing)
-        drop = "" if formula.display else f' style="vertical-align:{-drawing.depth / FORMULA_EM:.2f}em"'
+        drop = (
+            ""
+            if formula.display
+            else f' style="vertical-align:{-drawing.depth / FORMULA_EM:.2f}em"'
+        )
         return f'<img src="{address}"{drop} alt="{html.escape(formula.spoken())}">'
 
     def _source(self, source: Chart | Image) -> str:
         address = f"picture:{len(self.pictures)}"
-        self.pictures[address] = to_operators(source.drawing) if isinstance(source, Chart) else source.data
+        self.pictures[address] = (
+            to_operators(source.drawing) if isinstance(source, Chart) else source.data
+        )
         return f'src="{address}"'

@@ -40,7 +40,10 @@ def build(
 ) -> Report:
     course = Course(sources)
     if not sources.chosen and not (out / FRONT_PAGE).exists():
-        raise Invalid(f"there is no scenario or lecture in {sources.source}", "start a course with: reportgen init DIR")
+        raise Invalid(
+            f"there is no scenario or lecture in {sources.source}",
+            "start a course with: reportgen init DIR",
+        )
     report = Report(problems=course.problems)
     frame = Frame.of(course, options)
     with opened(out, options.edition) as folder:
@@ -49,8 +52,18 @@ def build(
         if PANGO_MISSING in report.problems and not options.format:
             # The pages must not link to PDFs that are not there.
             web_only = whole_jobs(course, replace(frame, options=replace(options, format="html")))
-            make(list(stale_jobs(web_only, course, folder, False)), folder, crew, report, lambda *_: None)
-        folder.forget(partial(_is_gone, course, options, {job.path(name) for job in jobs for name in job.products}))
+            make(
+                list(stale_jobs(web_only, course, folder, False)),
+                folder,
+                crew,
+                report,
+                lambda *_: None,
+            )
+        folder.forget(
+            partial(
+                _is_gone, course, options, {job.path(name) for job in jobs for name in job.products}
+            )
+        )
         if options.format != "pdf" or FRONT_PAGE in folder.manifest.outputs:
             with collecting(report.problems):
                 folder.write(FRONT_PAGE, Record("", "", {}), front_files(frame, folder.manifest))
@@ -63,10 +76,14 @@ def build(
 def make(jobs: list[Job], folder: Folder, crew: Crew, report: Report, progress: Progress) -> None:
     total = sum(len(job.products) for job in jobs)
 
-    def store(job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes) -> None:
+    def store(
+        job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes
+    ) -> None:
         files = {product: files} if isinstance(files, bytes) else files
         record = Record(job.item.source, job.inputs(product), {}, composed.uses, composed.listing)
-        folder.write(job.path(product), record, {job.path(name): data for name, data in files.items()})
+        folder.write(
+            job.path(product), record, {job.path(name): data for name, data in files.items()}
+        )
         report.made.append(job.path(product))
         progress(job.path(product), total)
 
@@ -85,10 +102,14 @@ def make(jobs: list[Job], folder: Folder, crew: Crew, report: Report, progress: 
     for job in jobs:
         crew.add(Task(compose, job, job.item.place, partial(deliver, job)))
     for problem in crew.run():
-        report.problems.append(PANGO_MISSING if problem.message == PANGO_MISSING.message else problem)
+        report.problems.append(
+            PANGO_MISSING if problem.message == PANGO_MISSING.message else problem
+        )
 
 
-def _is_gone(course: Course, options: Options, planned: set[str], name: str, record: Record) -> bool:
+def _is_gone(
+    course: Course, options: Options, planned: set[str], name: str, record: Record
+) -> bool:
     """Whether an earlier output lies within this build's scope, and its source no longer gives it."""
     return (
         name != FRONT_PAGE
@@ -101,4 +122,6 @@ def _is_gone(course: Course, options: Options, planned: set[str], name: str, rec
 
 def _files_used(course: Course, folder: Folder) -> dict[str, str]:
     records = folder.manifest.outputs.values()
-    return {name: hash for record in records for name, hash in record.uses.items()} | course.files_read
+    return {
+        name: hash for record in records for name, hash in record.uses.items()
+    } | course.files_read

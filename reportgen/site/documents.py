@@ -28,7 +28,9 @@ def compose(job: Job) -> Composed:
     scenario = job.item
     results = scenario.spec.compute()
     document = _scenario_document(scenario, results, job)
-    composed = Composed({"type": "scenario", "title": document.about["title"], "topic": document.about["topic"]})
+    composed = Composed(
+        {"type": "scenario", "title": document.about["title"], "topic": document.about["topic"]}
+    )
     for product in job.products:
         if product == RESULTS:
             composed.products[product] = {product: to_json(results).encode()}
@@ -46,6 +48,8 @@ def _scenario_document(scenario: Scenario, results: object, job: Job) -> pages.D
     content = Content()
     sections = Sections(spec, results, theme, content)
     lines = [Line(text, None) for text in sections.whole().split("\n")]
-    content.blocks = Parser(content, theme.converter, theme.numbers.decimal_sign).parse(lines, frame.options.teacher)
+    content.blocks = Parser(content, theme.converter, theme.numbers.decimal_sign).parse(
+        lines, frame.options.teacher
+    )
     about = {"title": sections.title, "topic": sections.topic, "links": job.links}
     return pages.Document(content, theme, frame.about(scenario.id) | about)

@@ -16,7 +16,9 @@ def check_edition(folder: Path, edition: str) -> None:
     for other in (*folder.parents, *below):
         manifest = read_manifest(other)
         if manifest and manifest.edition != edition:
-            where = "is" if other == folder else "lies inside" if other in folder.parents else "holds"
+            where = (
+                "is" if other == folder else "lies inside" if other in folder.parents else "holds"
+            )
             raise Invalid(
                 f"the output folder {where} {_HOLDS.get(manifest.edition)} ({other.name}), "
                 f"and {_HOLDS[edition]} needs a folder of its own",

@@ -58,7 +58,9 @@ class Folder:
 
     def forget(self, is_gone: Callable[[str, Record], bool]) -> None:
         outputs = self.manifest.outputs
-        self.manifest.outputs = {name: record for name, record in outputs.items() if not is_gone(name, record)}
+        self.manifest.outputs = {
+            name: record for name, record in outputs.items() if not is_gone(name, record)
+        }
 
     def finish(self) -> list[Problem]:
         """Remove our files that no output needs any more, and save the manifest."""

@@ -24,8 +24,19 @@ class Frame:
 
     def about(self, id: str = "") -> dict[str, Any]:
         """What a layout in the folder `id` knows of the course."""
-        return {"course": self.settings, "home": "../" * (id.count("/") + bool(id)), "teacher": self.options.teacher}
+        return {
+            "course": self.settings,
+            "home": "../" * (id.count("/") + bool(id)),
+            "teacher": self.options.teacher,
+        }
 
     def key(self, *parts: object) -> str:
         templates = [(name, text.content) for name, text in self.design.templates]
-        return key(product_key(), self.settings, templates, self.options.language, self.options.teacher, *parts)
+        return key(
+            product_key(),
+            self.settings,
+            templates,
+            self.options.language,
+            self.options.teacher,
+            *parts,
+        )

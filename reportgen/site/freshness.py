@@ -25,7 +25,11 @@ _LIBRARIES = re.compile(
 def digest_of(path: Path, limit: int | None = None) -> str:
     """The hash of a file's content, or "" where there is no such file."""
     try:
-        return digest(path.read_bytes()) if limit is None or path.stat().st_size <= limit else "too large"
+        return (
+            digest(path.read_bytes())
+            if limit is None or path.stat().st_size <= limit
+            else "too large"
+        )
     except OSError:
         return ""
 
@@ -42,14 +46,19 @@ def key(*parts: object) -> str:
 @cache
 def product_key() -> str:
     """Changes with our code, our templates and the libraries that draw the pages."""
-    ours = {*PACKAGE.rglob("*.py"), *(path for path in TEMPLATES.rglob("*.*") if path.suffix != ".pyc")}
+    ours = {
+        *PACKAGE.rglob("*.py"),
+        *(path for path in TEMPLATES.rglob("*.*") if path.suffix != ".pyc"),
+    }
     folders = [folder for folder in sys.path if Path(folder).is_dir()]
     names = (name for folder in folders for name in os.listdir(folder or "."))  # noqa: PTH208
     return key(sorted(map(digest_of, ours)), sorted(set(filter(_LIBRARIES.fullmatch, names))))
 
 
 def course_stamp(sources: Sources, options: Options) -> str:
-    stands_alone = sources.source.is_file() and not sources.settings and not is_lecture(sources.source)
+    stands_alone = (
+        sources.source.is_file() and not sources.settings and not is_lecture(sources.source)
+    )
     paths = [*sources.chosen, *([] if stands_alone else sources.everything), *sources.templates]
     paths += [sources.settings] if sources.settings else []
     contents = {sources.name(path): digest_of(path, MAX_FILE_BYTES) for path in paths}

@@ -17,9 +17,16 @@ def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any
     for name, record in sorted(manifest.outputs.items()):
         id, _, product = name.rpartition("/")
         if record.listing and "/" not in id:
-            documents.setdefault(id, {"id": id, "links": [], **record.listing})["links"].append(product)
-    places = {slug(name.removesuffix(".md").removesuffix(".yaml")): at for at, name in enumerate(order)}
-    return sorted(documents.values(), key=lambda it: (places.get(it["id"], len(places)), it.get("date") or "9"))
+            documents.setdefault(id, {"id": id, "links": [], **record.listing})["links"].append(
+                product
+            )
+    places = {
+        slug(name.removesuffix(".md").removesuffix(".yaml")): at for at, name in enumerate(order)
+    }
+    return sorted(
+        documents.values(),
+        key=lambda it: (places.get(it["id"], len(places)), it.get("date") or "9"),
+    )
 
 
 def front_files(frame: Frame, manifest: Manifest) -> dict[str, bytes]:

@@ -33,7 +33,9 @@ class Manifest:
     uses: dict[str, str] = field(default_factory=dict)
 
     def files(self) -> dict[str, str]:
-        return {path: hash for record in self.outputs.values() for path, hash in record.files.items()}
+        return {
+            path: hash for record in self.outputs.values() for path, hash in record.files.items()
+        }
 
     def to_bytes(self) -> bytes:
         content = {"format": FORMAT, **vars(self)}

@@ -38,12 +38,17 @@ def whole_jobs(course: Course, frame: Frame) -> list[Job]:
 def stale_jobs(jobs: list[Job], course: Course, folder: Folder, force: bool) -> Iterator[Job]:
     for job in jobs:
         selected = [product for product in job.products if job.frame.options.selects(product)]
-        links = (name for name in job.products if name in selected or job.path(name) in folder.manifest.outputs)
+        links = (
+            name
+            for name in job.products
+            if name in selected or job.path(name) in folder.manifest.outputs
+        )
         job = replace(job, links=tuple(links))
         stale = tuple(
             product
             for product in selected
-            if force or not folder.is_current(job.path(product), job.inputs(product), course.sources.root)
+            if force
+            or not folder.is_current(job.path(product), job.inputs(product), course.sources.root)
         )
         if stale:
             yield replace(job, products=stale)

@@ -48,9 +48,16 @@ def attempt(function: Callable[[Any], Any], argument: Any, place: Place | None) 
     except Exception as error:
         if os.environ.get("REPORTGEN_DEBUG"):
             raise
-        hint = "this is a fault in reportgen; set REPORTGEN_DEBUG=1 to see where, and please report it"
-        problems.append(Problem(f"the document failed: {type(error).__name__}: {error}", place, hint))
-    return None, [problem if problem.place else Problem(problem.message, place, problem.hint) for problem in problems]
+        hint = (
+            "this is a fault in reportgen; set REPORTGEN_DEBUG=1 to see where, and please report it"
+        )
+        problems.append(
+            Problem(f"the document failed: {type(error).__name__}: {error}", place, hint)
+        )
+    return None, [
+        problem if problem.place else Problem(problem.message, place, problem.hint)
+        for problem in problems
+    ]
 
 
 def _help(connection: Any, prints: bool) -> None:
@@ -98,7 +105,11 @@ class Crew:
             helper = context.Process(target=_help, args=(theirs, prints), daemon=True)
             helper.start()
             theirs.close()
-            queues = [self._printing] if prints and not self._helpers else [self._printing, self._composing]
+            queues = (
+                [self._printing]
+                if prints and not self._helpers
+                else [self._printing, self._composing]
+            )
             self._helpers.append(helper)
             self._idle += 1
             threading.Thread(target=self._feed, args=(ours, queues), daemon=True).start()
@@ -112,7 +123,9 @@ class Crew:
         """Work until no task is left, yielding what went wrong."""
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._answers or self._own_queue() or self._is_done())
+                self._changed.wait_for(
+                    lambda: self._answers or self._own_queue() or self._is_done()
+                )
                 if self._answers:
                     task, answer = self._answers.popleft()
                 elif queue := self._own_queue():
@@ -147,7 +160,10 @@ class Crew:
                 connection.send((task.function, task.argument, task.place))
                 answer = connection.recv()
             except (EOFError, OSError):
-                died = Invalid("the process making this document died", "build again; if memory ran out, use -j 1")
+                died = Invalid(
+                    "the process making this document died",
+                    "build again; if memory ran out, use -j 1",
+                )
                 alive, answer = False, (None, [died.problem(task.place)])
             with self._changed:
                 self._idle, self._away = self._idle + alive, self._away - 1

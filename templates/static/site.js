@@ -1,16 +1,14 @@
 // Small comforts for the web pages, all of which read well without them.
 "use strict";
 
-const SMALLEST_FORMULA = 0.7;
+const SMALLEST = 0.7;
 
-// On a narrow screen a wide formula shrinks a little, and past that it scrolls, as tables do.
+// On a narrow screen a wide formula or table shrinks a little, and past that it scrolls.
 function fitWideBlocks() {
-  for (const box of document.querySelectorAll(".display")) {
+  for (const box of document.querySelectorAll(".display, .rows")) {
     box.style.fontSize = "";
     const share = box.clientWidth / box.scrollWidth;
-    if (share < 1) box.style.fontSize = `${Math.max(SMALLEST_FORMULA, share * 0.97)}em`;
-  }
-  for (const box of document.querySelectorAll(".display, .rows")) {
+    if (share < 1) box.style.fontSize = `${Math.max(SMALLEST, share * 0.97)}em`;
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
   }

@@ -26,6 +26,9 @@ class Losses:
     false_negative: float
     false_positive: float
 
+    def threshold(self) -> float:
+        return self.false_positive / (self.false_positive + self.false_negative)
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -98,7 +101,11 @@ class Run:
     def turns_at(self) -> int | None:
         """The first result after which the other state is the likelier."""
         start = best(self.steps[0].prior)
-        turns = (n for n, step in enumerate(self.steps, 1) if len({*start, *best(step.posterior)}) == 2 == len(start) + len(best(step.posterior)))
+        turns = (
+            n
+            for n, step in enumerate(self.steps, 1)
+            if len({*start, *best(step.posterior)}) == 2 == len(start) + len(best(step.posterior))
+        )
         return next(turns, None)
 
     @property
@@ -107,7 +114,10 @@ class Run:
         operands = dict(zip(("p", "q"), self.steps[0].prior, strict=True))
         for number, step in enumerate(self.steps):
             operands |= {f"a{number}": step.likelihood[0], f"b{number}": step.likelihood[1]}
-        present, absent = (" * ".join(name for name in reversed(operands) if name[0] in own) for own in ("ap", "bq"))
+        present, absent = (
+            " * ".join(name for name in reversed(operands) if name[0] in own)
+            for own in ("ap", "bq")
+        )
         return Working(f"{present} / ({present} + {absent})", operands)
 
 
@@ -161,7 +171,9 @@ class Diagnostic:
 
     @property
     def loss_ratio(self) -> float | None:
-        return self.losses and ratio(self.losses.false_negative, self.losses.false_positive)
+        return (
+            ratio(self.losses.false_negative, self.losses.false_positive) if self.losses else None
+        )
 
     @property
     def longest_sequence(self) -> Run:
@@ -170,7 +182,9 @@ class Diagnostic:
     @property
     def scales(self) -> dict[str, Scales]:
         familiar = {"die": 1 / 6, "coin": 1 / 2, "court_card": 12 / 52}
-        return {name: Scales.of(p) for name, p in (familiar | {"prevalence": self.prevalence}).items()}
+        return {
+            name: Scales.of(p) for name, p in (familiar | {"prevalence": self.prevalence}).items()
+        }
 
 
 def diagnose(
@@ -192,7 +206,9 @@ def diagnose(
         population_to_show(population, *prior)
         if population
         else population_to_show(
-            population_to_show(USUAL_POPULATION, *prior, at_least=10), *positive.joint, *negative.joint
+            population_to_show(USUAL_POPULATION, *prior, at_least=10),
+            *positive.joint,
+            *negative.joint,
         )
     )
     in_icons = in_tree if in_tree <= ICONS else population_to_show(ICONS, *prior, at_least=5)
@@ -225,7 +241,7 @@ def diagnose(
             for name in seconds
         ],
         losses=losses,
-        threshold=losses and ratio(losses.false_positive, losses.false_positive + losses.false_negative),
+        threshold=losses.threshold() if losses else None,
     )
 
 

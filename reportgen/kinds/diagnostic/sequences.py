@@ -27,7 +27,9 @@ def _results(written: object) -> list[Result]:
     name = text.rstrip("+-,; ")
     signs = re.findall("[+-]", text[len(name) :])
     if not signs:
-        raise Invalid(f'has "{written}", which does not end in + or -', _HINT, place=place_of(written))
+        raise Invalid(
+            f'has "{written}", which does not end in + or -', _HINT, place=place_of(written)
+        )
     as_typed = written.strip().lstrip("“‘")[: len(name)]
     return [(" ".join(as_typed.split()) or None, sign == "+") for sign in signs]
 
@@ -40,9 +42,13 @@ def _sequence(node: Any) -> list[Result]:
             "has a bare -, which YAML takes for the start of a list, not for a negative result",
             'put the sequence in quotes, as in - "- + -"',
         )
-    results = [result for item in (node if isinstance(node, list) else [node]) for result in _results(item)]
+    results = [
+        result for item in (node if isinstance(node, list) else [node]) for result in _results(item)
+    ]
     if not 1 <= len(results) <= MAX_RESULTS:
-        raise Invalid(f"has {len(results)} results in a row; it takes from 1 to the limit of {MAX_RESULTS}")
+        raise Invalid(
+            f"has {len(results)} results in a row; it takes from 1 to the limit of {MAX_RESULTS}"
+        )
     return results
 
 

@@ -89,8 +89,12 @@ class DiagnosticSpec(ScenarioSpec):
         for position, sequence in enumerate(self.sequences):
             for name, _ in sequence:
                 if name is not None and name not in self.other_tests:
-                    hint = suggestion(name, self.other_tests) if self.other_tests else "add it there"
-                    raise Invalid(f'"{name}" is not one of other_tests', hint, ("sequences", position))
+                    hint = (
+                        suggestion(name, self.other_tests) if self.other_tests else "add it there"
+                    )
+                    raise Invalid(
+                        f'"{name}" is not one of other_tests', hint, ("sequences", position)
+                    )
         return self
 
     def compute(self) -> results.Diagnostic:

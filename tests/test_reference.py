@@ -1,0 +1,21 @@
+"""The cases in reference/cases.json, whose values come from exact fractions, mpmath and R."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import at
+
+from reportgen.kinds import KINDS
+
+CASES = json.loads((Path(__file__).parent / "reference/cases.json").read_text("utf-8"))["cases"]
+CASES = [case for case in CASES if case["scenario"]["kind"] in KINDS]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_reference_case(site, case):
+    results = site.results(json.dumps(case["scenario"]))
+    for path, expected in case["expect"].items():
+        if isinstance(expected, int | float):
+            expected = pytest.approx(expected, rel=1e-8, abs=0 if expected else 1e-12)
+        assert at(results, path) == expected, path
