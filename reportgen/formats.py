@@ -50,6 +50,8 @@ def _bound(value: float) -> tuple[str, Decimal] | None:
     if isinstance(value, Given):
         return None
     inside = isinstance(value, Inside)
+    if math.isinf(value):
+        return ">", 1 / ALMOST_ZERO
     if 1 - 5e-13 <= value < 1 - 1e-15 or (inside and value >= 1 - 5e-13):
         return ">", ALMOST_ONE
     if 0 <= value < 1e-300 and (inside or value > 0):
@@ -92,7 +94,7 @@ class Numbers:
     def _scaled(self, value: float | None, digits: int | None, power: int, sign: str) -> Number:
         if value is None or math.isnan(value):
             return Number(UNDEFINED)
-        if math.isinf(value):
+        if math.isinf(value) and not isinstance(value, Inside):
             return Number("∞" if value > 0 else "−∞")
         if bound := _bound(value):
             return Number(f"{bound[0]}\u00a0{self.decimal(bound[1].scaleb(power))}{sign}")
@@ -134,7 +136,7 @@ class Numbers:
         if value is None:
             return Number(UNDEFINED)
         if value == 0 or math.isinf(value):
-            return Number("1:0" if value else "0:1")
+            return self.number(value) if _bound(value) else Number("1:0" if value else "0:1")
         larger = max(float(value), 1 / value)
         term = self.number(larger, Numbers(digits=2).digits_apart(larger, 1))
         return Number(f"1:{term}" if value < 1 else f"{term}:1")

@@ -1,5 +1,6 @@
 """Floats that remember something about how they must be printed."""
 
+import math
 from decimal import Decimal
 
 
@@ -10,7 +11,10 @@ class Given(float):
 
 
 class Inside(float):
-    """A probability strictly between 0 and 1, even where a double has rounded it to either."""
+    """A probability strictly between 0 and 1, even where a double has rounded it to either.
+
+    A ratio that is neither 0 nor infinite, but too small or large for a double, is marked so too.
+    """
 
     __slots__ = ()
 
@@ -20,6 +24,18 @@ def complement(probability: float) -> float:
     if isinstance(probability, Given):
         return Given(1 - Decimal(repr(probability)))
     return Inside(1 - probability) if 0 < probability < 1 else 1 - probability
+
+
+def plus(first: float, second: float) -> float:
+    """The sum, which is given when both terms are given or whole."""
+    if isinstance(first, Given | int) and isinstance(second, Given | int):
+        return Given(Decimal(repr(first)) + Decimal(repr(second)))
+    return first + second
+
+
+def unsaturated(ratio: float) -> float:
+    """A ratio known to be positive and finite, marked if a double could not hold it."""
+    return Inside(ratio) if ratio in (0, math.inf) else ratio
 
 
 def settled(value: float) -> float:

@@ -36,7 +36,7 @@ class Pen(NamedTuple):
 
 
 PRIOR = Pen(palette.PRIOR, 1.5, (5, 2.6))
-LIKELIHOOD = Pen(palette.LIKELIHOOD, 1.9, (0.01, 3.2), round_caps=True)
+LIKELIHOOD = Pen(palette.LIKELIHOOD, 2.1, (0.3, 3.1), round_caps=True)
 POSTERIOR = Pen(palette.POSTERIOR, 1.9)
 PLAIN = Pen(palette.INK, 1.4)
 DASH_DOT = Pen(palette.INK, 1.3, (6, 2, 1.3, 2))
@@ -84,8 +84,11 @@ class Canvas:
         bold: bool = False,
         rotation: float = 0,
         backed: bool = False,
+        room: float | None = None,
     ) -> None:
-        """`backed` clears the paper behind a left-aligned line, so that no curve runs through it."""
+        """`backed` clears the paper behind a left-aligned line; one longer than `room` is cut."""
+        if room:
+            text = lettering.wrap(text, size, room, max_lines=1, bold=bold)
         if backed:
             end = x + lettering.width(text, size, bold)
             self.boxes([x - 1, y - size / 2, end + 1, y + size / 2], Swatch(palette.PAPER))

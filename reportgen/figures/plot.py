@@ -69,6 +69,7 @@ class Plot:
         y: Axis,
         area: tuple[float, float, float, float] | None = None,
         title: str = "",
+        grid: bool = True,
     ) -> None:
         self.canvas, self.x, self.y = canvas, x, y
         left, bottom, right, top = area or (0, 0, canvas.width, canvas.height)
@@ -86,7 +87,7 @@ class Plot:
         self._taken: list[Bbox] = []
         self._curves: list[Path] = []
         self._draw_x_axis(numbers, bottom)
-        self._draw_y_axis(y_ticks, left)
+        self._draw_y_axis(y_ticks, left, grid)
         if title:
             text = lettering.wrap(title, TYPE_SIZE, right - self.left, max_lines=1, bold=True)
             canvas.text(self.left, top - 1, text, "left", "top", bold=True)
@@ -114,10 +115,11 @@ class Plot:
             label = lettering.wrap(self.x.label, TYPE_SIZE, self.right - self.left, max_lines=1)
             self.canvas.text((self.left + self.right) / 2, bottom + 1, label, va="bottom")
 
-    def _draw_y_axis(self, ticks: Ticks, left: float) -> None:
+    def _draw_y_axis(self, ticks: Ticks, left: float, grid: bool) -> None:
         heights = [float(self.py(value)) for value, _ in ticks]
         self.canvas.strokes(
-            [(self.left, at, self.right, at) for at in heights if at > self.bottom + 1], GRID
+            [(self.left, at, self.right, at) for at in heights if grid and at > self.bottom + 1],
+            GRID,
         )
         for at, (_, text) in zip(heights, ticks, strict=True):
             self.canvas.text(self.left - 5, at, text, "right", colour=palette.MUTED, size=TICK_SIZE)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # The module's name, and its names in Portuguese.
 KINDS = {
     "diagnostic": "diagnóstico|teste diagnóstico",
+    "discrete": "discreto|discreta",
+    "proportion": "proporção",
 }
 in_portuguese(**KINDS)
 

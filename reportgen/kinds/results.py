@@ -20,11 +20,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
-        return {
-            field.name: plain(getattr(value, field.name))
-            for field in dataclasses.fields(value)
-            if field.metadata != UNPUBLISHED
-        }
+        names = [field.name for field in dataclasses.fields(value) if field.metadata != UNPUBLISHED]
+        # A class may name properties to publish beside its fields.
+        names += getattr(value, "SUMMARIES", ())
+        return {name: plain(getattr(value, name)) for name in dict.fromkeys(names)}
     return value
 
 

@@ -126,7 +126,8 @@ class ScenarioSpec(Spec):
                 value = value[int(step)]
             else:
                 value = None
-        if value is None or isinstance(value, BaseModel | dict):
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str | int | float) for item in items):
             raise Invalid(f"{path} has no value of its own in this scenario")
         return value
 

@@ -10,7 +10,7 @@ from reportgen.problems import Invalid
 from reportgen.reading import numbers
 from reportgen.reading.commas import COMMA_HINT
 from reportgen.reading.keywords import read_keyword, spellings
-from reportgen.reading.nodes import Items, Rejected, Scalar
+from reportgen.reading.nodes import Entries, Items, Rejected, Scalar
 from reportgen.reading.yaml_tree import QUOTE_HINT
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class OneOf:
 
 
 def _listed(node: Any) -> Any:
-    return Items([node], node.place) if isinstance(node, Scalar) else node
+    return Items([node], node.place) if isinstance(node, Scalar | Entries) else node
 
 
 def refuse_unsure_commas(node: Any) -> Any:

@@ -125,6 +125,11 @@ def _for_numbers(show: Callable[..., str]) -> Callable[..., str]:
     return checked
 
 
+def literal(value: float | None) -> str:
+    """A number as a program writes it, for code blocks."""
+    return "NA" if value is None else f"{value:.15g}"
+
+
 def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> Sandbox:
     @pass_context  # which also keeps Jinja from escaping constants as HTML first
     def finalize(_: object, value: Any) -> Markup:
@@ -164,11 +169,16 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         trim_blocks=False,
         lstrip_blocks=False,
     )
-    environment.filters |= {"interval": interval, "plain": lambda text: shield.revealed(str(text))}
+    environment.filters |= {
+        "interval": interval,
+        "literal": _for_numbers(literal),
+        "plain": lambda text: shield.revealed(str(text)),
+    }
     environment.globals |= {
         "apart": numbers.apart,
         "digits_apart": numbers.digits_apart,
         "compare": compare,
+        "each": lambda macro, items: [macro(item) for item in items],
         "sep": separator,
         "worked": partial(worked, numbers),
     }

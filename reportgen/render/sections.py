@@ -29,10 +29,16 @@ class Sections:
             "draw": self._draw,
             "statement": self.filled(self.spec.statement),
         }
-        with template_faults(self.theme.sources):
-            template = self.theme.markdown.get_template(f"sections/{self.spec.kind}/_words.md")
-            words = vars(template.make_module(context))
-        return context | {name: value for name, value in words.items() if not name.startswith("_")}
+        for folder in self._folders:
+            with template_faults(self.theme.sources):
+                template = self.theme.markdown.get_template(f"sections/{folder}/_words.md")
+                words = vars(template.make_module(context))
+            context = context | {name: value for name, value in words.items() if name[0] != "_"}
+        return context
+
+    @property
+    def _folders(self) -> tuple[str, ...]:
+        return (self.spec.kind, *self.spec.SHARED)
 
     @property
     def topic(self) -> str:
@@ -44,9 +50,7 @@ class Sections:
         return self.spec.title or self.topic
 
     def section(self, name: str, **extra: Any) -> str:
-        candidates = [
-            f"sections/{folder}/{name}.md" for folder in (self.spec.kind, *self.spec.SHARED)
-        ]
+        candidates = [f"sections/{folder}/{name}.md" for folder in self._folders]
         with template_faults(self.theme.sources):
             return self.theme.markdown.select_template(candidates).render(self.context | extra)
 

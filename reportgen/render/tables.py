@@ -44,7 +44,7 @@ def aligned(
                 Cell(text, "right", round(longest - tail, 2))
                 for text, tail in zip(texts, tails, strict=True)
             ]
-            columns.append([Cell(title, "right"), *cells])
+            columns.append([Cell(title, "center"), *cells])
         else:
             columns.append([Cell(text, stated[position] or "left") for text in (title, *texts)])
     header, *rows = zip(*columns, strict=True)

@@ -18,14 +18,7 @@ from reportgen.render.formulas import Formula
 from reportgen.render.sheet import SIZE
 
 MARGIN = 0.6
-_ACCENTS = {
-    "¯": "\u2015",
-    "ˆ": "\u0302",
-    "˜": "\u0303",
-    "˙": "\u0307",
-    "¨": "\u0308",
-    "\u0332": "\u2015",
-}
+_OVERBARS = ("¯", "\u0332")
 _BESIDE = {"munder": "msub", "munderover": "msubsup"}
 _outlines: dict[int, Outline] = {}
 
@@ -73,12 +66,13 @@ def _adapt(element: Element) -> None:
             if inner.tag in _BESIDE and inner[0].text in ("∑", "∏"):
                 inner.tag = _BESIDE[inner.tag]
                 inner[0].set("displaystyle", "false")
-    elif element.tag == "mover" and element[1].text in _ACCENTS:
-        element[1].text = _ACCENTS[element[1].text]
+    elif element.tag == "mover" and element[1].text in _OVERBARS:
+        element[1].text = "\u2015"  # which ziamath draws as a rule of the full width
     elif element.tag == "mi" and len(element.text or "") > 1:
         element.tag = "mtext"
     elif element.tag == "mo" and element.text in ("\u2061", "\u2062", "\u2063"):
         element.tag, element.text = "mspace", None
+        element.set("width", element.get("lspace", "0em"))
     if element.tag == "mtext":
         # ziamath draws a hyphen as a rule, and fails on empty text.
         element.text = (element.text or "\u200a").replace("-", "\u2010")

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reportgen.quantities import Inside, compare
+from reportgen.quantities import Inside, compare, unsaturated
 
 
 @dataclass(frozen=True)
@@ -95,4 +95,6 @@ def ratio(top: float | None, bottom: float | None) -> float | None:
     """top / bottom, infinite over 0, and None for 0 / 0."""
     if top is None or bottom is None or top == bottom == 0:
         return None
-    return top / bottom if bottom else math.inf
+    quotient = top / bottom if bottom else math.inf
+    positive = all(0 < term < math.inf or isinstance(term, Inside) for term in (top, bottom))
+    return unsaturated(quotient) if positive else quotient

@@ -1,0 +1,103 @@
+"""The likelihood of one parameter, on each of its scales."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from reportgen.drawing import palette
+from reportgen.figures.canvas import DASH_DOT, LIKELIHOOD, WIDTH, Canvas, Dot, Pen
+from reportgen.figures.densities import Window, padded
+from reportgen.figures.plot import Axis, Plot
+from reportgen.formats import Numbers
+from reportgen.kinds.conjugate.results import Likelihood
+from reportgen.stats.likelihood import Cut, likelihood_interval
+from reportgen.stats.model import Model
+
+BRACKET = Pen(palette.INK, 1.1)
+MARK = Dot(palette.LIKELIHOOD)
+
+
+def _window(data: Model, depth: float, theta0: float | None = None) -> tuple[Window, Any]:
+    interval = likelihood_interval(data, Cut.at_relative(depth))
+    ends = [interval.lower, interval.upper]
+    if theta0 is not None and abs(theta0 - data.estimate) < 1.5 * interval.length:
+        ends.append(theta0)
+    span = padded(min(ends), max(ends), data.SUPPORT)
+    return span, np.unique(np.append(np.linspace(*span, 160), data.estimate))
+
+
+def relative(
+    numbers: Numbers,
+    data: Model,
+    result: Likelihood,
+    theta0: float | None,
+    theta0_label: str,
+    estimate_label: str,
+    x_label: str,
+    y_label: str,
+) -> Canvas:
+    """The relative likelihood with its maximum, one cut and that cut's interval."""
+    span, xs = _window(data, min(0.003, result.cut.relative / 3), theta0)
+    canvas = Canvas(175)
+    plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, 1.1, y_label))
+    cut, (lower, upper) = result.cut.relative, vars(result.interval).values()
+    plot.horizontal(cut, numbers.number(cut))
+    plot.curve(xs, np.exp(-data.deviance(xs) / 2), LIKELIHOOD)
+    plot.curve([lower, lower, upper, upper], [0, cut, cut, 0], BRACKET)
+    plot.points(data.estimate, 1, MARK)
+    plot.label(data.estimate, 1, estimate_label, palette.LIKELIHOOD)
+    for end, text in zip((lower, upper), numbers.apart(lower, upper), strict=True):
+        plot.label(end, cut, text)
+    if theta0 is not None and span[0] <= theta0 <= span[1]:
+        plot.vertical(theta0, theta0_label)
+        plot.points(theta0, result.relative_at_theta0 or 0, MARK._replace(hollow=True))
+    return canvas
+
+
+def deviance(
+    numbers: Numbers, data: Model, result: Likelihood, x_label: str, titles: Sequence[str]
+) -> Canvas:
+    """The deviance and its square root side by side, cut at the usual levels."""
+    span, xs = _window(data, 0.012)
+    canvas = Canvas(175)
+    for column, (power, top) in enumerate(((1, 9), (0.5, 3))):
+        area = (column * WIDTH / 2, 0, (column + 1) * WIDTH / 2, canvas.height)
+        plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, top), area, titles[column])
+        plot.curve(xs, data.deviance(xs) ** power, LIKELIHOOD)
+        for cut in result.levels:
+            height = cut.deviance**power
+            plot.curve(
+                [cut.interval.lower, cut.interval.upper],
+                [height, height],
+                BRACKET._replace(width=0.8),
+            )
+            middle = (cut.interval.lower + cut.interval.upper) / 2
+            text = numbers.percent(cut.coverage)
+            canvas.text(
+                float(plot.px(middle)) - 8,
+                float(plot.py(height)),
+                text,
+                "left",
+                size=8.5,
+                backed=True,
+            )
+    return canvas
+
+
+def curvature(
+    numbers: Numbers, data: Model, x_label: str, y_label: str, names: Sequence[str]
+) -> Canvas:
+    """The log-likelihood and the parabola that has its curvature at the top."""
+    span, xs = _window(data, 0.012)
+    canvas = Canvas(155)
+    plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(-4, 0.3, y_label))
+    plot.curve(
+        xs, -(data.information or 0) * (xs - data.estimate) ** 2 / 2, DASH_DOT._replace(width=1)
+    )
+    plot.curve(xs, np.maximum(-data.deviance(xs) / 2, -20), LIKELIHOOD)
+    plot.points(data.estimate, 0, MARK)
+    canvas.legend(
+        list(zip((LIKELIHOOD, DASH_DOT._replace(width=1)), names, strict=True)), plot.left
+    )
+    return canvas

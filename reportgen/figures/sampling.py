@@ -1,0 +1,192 @@
+"""What repeated samples would give: tails, counts and intervals side by side."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.drawing import palette
+from reportgen.figures import densities, lettering
+from reportgen.figures.canvas import PLAIN, POSTERIOR, PRIOR, Canvas, Dot, Key, Pen, Swatch
+from reportgen.figures.plot import TICK_SIZE, Axis, Plot
+from reportgen.formats import Numbers
+from reportgen.kinds.conjugate.results import Prediction
+from reportgen.stats.counts import CountDistribution, Sampling, bin_edges
+from reportgen.stats.distributions import Distribution, Normal
+from reportgen.stats.intervals import Interval
+from reportgen.stats.significance import ExactTest
+from reportgen.stats.simulation import Histogram
+
+PALE = Swatch(palette.tint(palette.ABSENT, 0.3))
+DARK = Swatch(palette.INK)
+
+
+def normal_interval(
+    numbers: Numbers, centre: float, sd: float, interval: Interval, x_label: str, y_label: str
+) -> Canvas:
+    ends = (interval.lower, interval.upper)
+    marks = list(zip(ends, numbers.apart(*ends), strict=True))
+    return densities.shaded(
+        numbers, Normal(centre, sd), [interval], marks, x_label, y_label, posterior=False
+    )
+
+
+def tails(
+    numbers: Numbers,
+    null: Distribution,
+    statistic: float,
+    alternative: str,
+    label: str,
+    x_label: str,
+    y_label: str,
+) -> Canvas:
+    """The statistic's distribution under H0, with the p-value shaded."""
+    parts = {
+        "less": [Interval(-math.inf, statistic)],
+        "greater": [Interval(statistic, math.inf)],
+        "two-sided": [Interval(-math.inf, -abs(statistic)), Interval(abs(statistic), math.inf)],
+    }[alternative]
+    return densities.shaded(
+        numbers, null, parts, [(statistic, label)], x_label, y_label, posterior=False
+    )
+
+
+def binned(*laws: CountDistribution, including: int | None = None) -> list[Histogram]:
+    ends = [law.quantile(share) for law in laws for share in (0.0005, 0.9995)]
+    if including is not None and abs(including - min(ends)) <= 3 * (max(ends) - min(ends) + 2):
+        ends.append(including)
+    edges = bin_edges(min(ends), max(*ends, min(min(ends) + 4, laws[0].largest)))
+    return [Histogram(edges.tolist(), law.masses(edges).tolist()) for law in laws]
+
+
+def draw_bars(
+    plot: Plot, histogram: Histogram, swatch: Swatch, keep: object = True, scale: float = 1
+) -> None:
+    edges = (np.array(histogram.edges) - 0.5) / scale
+    gap = 0.08 * (edges[1] - edges[0])
+    shares = np.array(histogram.shares)
+    shown = np.logical_and(keep, shares > 0)  # type: ignore[call-overload]
+    plot.bars(edges[:-1][shown] + gap, edges[1:][shown] - gap, shares[shown], swatch)
+
+
+def _count_plot(
+    numbers: Numbers, histograms: Sequence[Histogram], x_label: str, y_label: str
+) -> Plot:
+    edges, top = histograms[0].edges, max(max(histogram.shares) for histogram in histograms)
+    x = Axis(edges[0] - 0.6, edges[-1] - 0.4, x_label, whole=True)
+    return Plot(Canvas(155), numbers, x, Axis(0, 1.15 * top, y_label))
+
+
+def extremes(
+    numbers: Numbers,
+    counts: Sampling | Histogram,
+    test: ExactTest,
+    label: str,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
+) -> Canvas:
+    """Counts under H0, exact or simulated, with those as extreme as the data in dark."""
+    histogram = (
+        counts
+        if isinstance(counts, Histogram)
+        else binned(counts, including=int(test.statistic))[0]
+    )
+    plot = _count_plot(numbers, [histogram], x_label, y_label)
+    edges = np.array(histogram.edges)
+    middles = (edges[:-1] + edges[1:] - 1) / 2
+    extreme = (middles <= test.at_most) | (middles >= test.at_least)
+    draw_bars(plot, histogram, PALE, ~extreme)
+    draw_bars(plot, histogram, DARK, extreme)
+    plot.vertical(test.statistic, label)
+    plot.canvas.legend(list(zip((PALE, DARK), names, strict=True)), plot.left)
+    return plot.canvas
+
+
+def estimates(
+    numbers: Numbers,
+    histogram: Histogram,
+    n: int,
+    theta: float,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
+) -> Canvas:
+    """Simulated proportions under the normal curve that approximates them."""
+    law = Normal(theta, math.sqrt(theta * (1 - theta) / n))
+    low, high = (histogram.edges[0] - 0.7) / n, (histogram.edges[-1] - 0.3) / n
+    xs, ys = densities.trace(law, low, high)
+    ys = ys * (histogram.edges[1] - histogram.edges[0]) / n
+    canvas = Canvas(155)
+    plot = Plot(
+        canvas, numbers, Axis(low, high, x_label), Axis(0, 1.15 * max(histogram.shares), y_label)
+    )
+    draw_bars(plot, histogram, PALE, scale=n)
+    plot.curve(xs, ys, PLAIN)
+    canvas.legend(list(zip((PALE, PLAIN), names, strict=True)), plot.left)
+    return canvas
+
+
+def predictive(
+    numbers: Numbers,
+    before: Prediction | None,
+    after: Prediction,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
+) -> Canvas:
+    """What new data may be, by the prior and by the posterior."""
+    laws = [one.distribution for one in (after, before) if one]
+    pens = (POSTERIOR, PRIOR)
+    keys: list[Key] = list(pens)
+    # A prior so vague that it would squeeze the posterior's prediction is shown only in part.
+    vague = before is not None and before.interval.length > 8 * (
+        after.interval.length + 1e-300
+    ) + 10 * isinstance(laws[0], CountDistribution)
+    if counts := [law for law in laws if isinstance(law, CountDistribution)]:
+        edges = binned(*counts[: 1 if vague else 2])[0].edges
+        histograms = [Histogram(edges, law.masses(edges).tolist()) for law in counts]
+        plot = _count_plot(numbers, histograms, x_label, y_label)
+        keys[0] = filled = Swatch(
+            palette.tint(palette.POSTERIOR, 0.3), POSTERIOR._replace(width=0.7)
+        )
+        draw_bars(plot, histograms[0], filled)
+        for histogram in histograms[1:]:
+            plot.curve(np.repeat(edges, 2)[1:-1] - 0.5, np.repeat(histogram.shares, 2), PRIOR)
+    else:
+        curves = [law for law in laws if isinstance(law, Distribution)]
+        ends = [end for law in curves[: 1 if vague else 2] for end in densities.bulk(law)]
+        span = densities.padded(min(ends), max(ends), curves[0].SUPPORT)
+        top = 1.12 * max(densities.peak(law, *span) for law in curves)
+        plot = Plot(Canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
+        for law, pen in zip(curves, pens, strict=False):
+            plot.curve(*densities.trace(law, *span), pen)
+    plot.canvas.legend(list(zip(keys, names, strict=True))[: len(laws)][::-1], plot.left)
+    return plot.canvas
+
+
+def intervals(
+    numbers: Numbers,
+    rows: Sequence[tuple[str, float, Interval, str]],
+    theta0: float | None,
+    theta0_label: str,
+    x_label: str,
+) -> Canvas:
+    """One line an interval, from (name, estimate, interval, role). The role gives the colour."""
+    ends = [
+        end for _, centre, interval, _ in rows for end in (interval.lower, centre, interval.upper)
+    ]
+    if theta0 is not None and abs(theta0 - ends[1]) < 2 * (max(ends) - min(ends)):
+        ends.append(theta0)
+    low, high = densities.padded(min(ends), max(ends), (-math.inf, math.inf))
+    names = [lettering.wrap(name, TICK_SIZE, 150, max_lines=1) for name, *_ in rows]
+    y = Axis(0.4 - len(rows), 1.1, ticks=[(-row, name) for row, name in enumerate(names)])
+    canvas = Canvas(48 + 15 * len(rows))
+    plot = Plot(canvas, numbers, Axis(low, high, x_label), y)
+    if theta0 is not None:
+        plot.vertical(theta0, theta0_label)
+    for row, (_, centre, interval, role) in enumerate(rows):
+        colour = palette.ROLES.get(role, palette.INK)
+        plot.curve([interval.lower, interval.upper], [-row, -row], Pen(colour, 2))
+        plot.points(centre, -row, Dot(colour, 6.5, hollow=True))
+    return canvas

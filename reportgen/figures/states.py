@@ -1,0 +1,148 @@
+"""The probabilities of many states, before and after the data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.drawing import palette
+from reportgen.figures import lettering
+from reportgen.figures.canvas import POSTERIOR, PRIOR, WIDTH, Canvas, Dot, Swatch
+from reportgen.figures.plot import TICK_SIZE, Axis, Plot
+from reportgen.formats import Numbers
+from reportgen.kinds.discrete.results import Discrete
+
+BEFORE = Swatch(palette.PAPER, PRIOR._replace(width=1, dashes=(3, 1.6)))
+AFTER = Swatch(palette.POSTERIOR)
+MOST_NAMED = 12
+MOST_MARKED = 45
+MOST_PANELS = 6
+
+
+def _named(result: Discrete) -> list[int]:
+    return sorted(result.ranking[:MOST_NAMED])
+
+
+def _state_axis(result: Discrete, room: float, max_lines: int) -> Axis:
+    names = [
+        lettering.wrap(result.states[state], TICK_SIZE, room, max_lines) for state in _named(result)
+    ]
+    return Axis(0.45 - len(names), 0.55, ticks=[(-row, name) for row, name in enumerate(names)])
+
+
+def _bars(
+    plot: Plot, lengths: Sequence[float], shift: float, thickness: float, swatch: Swatch
+) -> None:
+    rows = shift - np.arange(len(lengths))
+    corners = np.broadcast_arrays(
+        plot.left, plot.py(rows - thickness / 2), plot.px(lengths), plot.py(rows + thickness / 2)
+    )
+    plot.canvas.boxes(np.stack(corners, axis=-1), swatch)
+
+
+def _value_axis(result: Discrete, label: str, rows: Sequence[Sequence[float | None]]) -> Axis:
+    """All of a short grid; of a long one, the part where these distributions have mass."""
+    values = np.array(result.values)
+    if len(values) > MOST_MARKED:
+        table = np.array(rows, float)
+        seen = np.flatnonzero((table > table.max(axis=1, keepdims=True) * 1e-4).any(axis=0))
+        spare = len(seen) // 4 + 5
+        values = values[max(0, seen[0] - spare) : seen[-1] + spare]
+    margin = np.ptp(values) * 0.04
+    return Axis(values.min() - margin, values.max() + margin, label)
+
+
+def _spikes(
+    plot: Plot, result: Discrete, before: Sequence[float | None], after: Sequence[float | None]
+) -> None:
+    order = np.argsort(result.values or [])
+    values, prior, posterior = (
+        np.array(row, float)[order] for row in (result.values or [], before, after)
+    )
+    plot.curve(values, prior, PRIOR._replace(width=1.1))
+    if len(values) > MOST_MARKED:
+        plot.curve(values, posterior, POSTERIOR)
+        return
+    stems = np.broadcast_arrays(plot.px(values), plot.bottom, plot.px(values), plot.py(posterior))
+    plot.canvas.strokes(np.stack(stems, axis=-1).tolist(), POSTERIOR._replace(width=1.4))
+    plot.points(values, posterior, Dot(palette.POSTERIOR, 4))
+
+
+def before_and_after(
+    numbers: Numbers, result: Discrete, x_label: str, y_label: str, names: Sequence[str]
+) -> Canvas:
+    prior, posterior = list(result.prior.values()), [p or 0 for p in result.posterior.values()]
+    if result.values:
+        canvas = Canvas(165)
+        top = 1.1 * max(*prior, *posterior)
+        plot = Plot(
+            canvas, numbers, _value_axis(result, x_label, [posterior]), Axis(0, top, y_label)
+        )
+        _spikes(plot, result, prior, posterior)
+        canvas.legend(list(zip((PRIOR, POSTERIOR), names, strict=True)), plot.left)
+        return canvas
+    shown = _named(result)
+    pitch = 30 if len(shown) <= 5 else 21
+    canvas = Canvas(40 + pitch * len(shown))
+    x = Axis(0, 1.18, y_label, [(share / 5, numbers.number(share / 5)) for share in range(6)])
+    plot = Plot(canvas, numbers, x, _state_axis(result, 130, 2), grid=False)
+    for row, shift, swatch, colour in (
+        (prior, 0.21, BEFORE, palette.PRIOR),
+        (posterior, -0.21, AFTER, palette.POSTERIOR),
+    ):
+        _bars(plot, [row[state] for state in shown], shift, 0.34, swatch)
+        for place, state in enumerate(shown):
+            exact = result.posterior[result.states[state]] if row is posterior else row[state]
+            at = float(plot.px(row[state])) + 4, float(plot.py(shift - place))
+            canvas.text(*at, numbers.number(exact), "left", colour=colour, size=TICK_SIZE)
+    canvas.legend(list(zip((BEFORE, AFTER), names, strict=True)), plot.left)
+    return canvas
+
+
+def updates(
+    numbers: Numbers, result: Discrete, titles: Sequence[str], x_label: str, names: Sequence[str]
+) -> Canvas:
+    """A panel an observation, with the distribution before it and after; evenly chosen if many."""
+    chosen = np.unique(
+        np.linspace(0, len(result.steps) - 1, MOST_PANELS if result.values else 4)
+        .round()
+        .astype(int)
+    )
+    columns = len(chosen) if not result.values else 2 if len(chosen) == 4 else min(len(chosen), 3)
+    rows, shown = -(-len(chosen) // columns), _named(result)
+    height = (
+        (92 if rows > 1 else 140)
+        if result.values
+        else 42 + (24 if len(shown) <= 5 else 14) * len(shown)
+    )
+    canvas = Canvas(rows * height + 12)
+    states = _state_axis(result, 85, 2 if len(shown) <= 5 else 1)
+    indent = (
+        0
+        if result.values
+        else max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
+    )
+    width = (WIDTH - indent) / columns
+    for position, index in enumerate(chosen):
+        step, (row, column) = result.steps[index], divmod(position, columns)
+        top = canvas.height - row * height - 4
+        area = (
+            indent + column * width if column else 0,
+            top - height + 4,
+            indent + (column + 1) * width,
+            top,
+        )
+        if result.values:
+            x = _value_axis(result, "", [result.steps[at].posterior for at in chosen])
+            y = Axis(0, 1.05 * max(p or 0 for p in (*step.prior, *step.posterior)), ticks=[])
+            _spikes(
+                Plot(canvas, numbers, x, y, area, titles[index]), result, step.prior, step.posterior
+            )
+            continue
+        y = states._replace(ticks=[]) if column else states
+        plot = Plot(canvas, numbers, Axis(0, 1), y, area, titles[index], grid=False)
+        for row_values, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
+            _bars(plot, [row_values[state] or 0 for state in shown], shift, 0.33, swatch)
+    canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
+    keys = (PRIOR, POSTERIOR) if result.values else (BEFORE, AFTER)
+    canvas.legend(list(zip(keys, names, strict=True)), indent + 12)
+    return canvas

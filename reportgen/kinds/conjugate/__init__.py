@@ -1,0 +1,1 @@
+"""What the kinds with one continuous parameter share: priors, likelihood and posterior."""

@@ -1,0 +1,224 @@
+"""What the three paradigms say about one parameter, whatever its family."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from reportgen.kinds.conjugate.priors import Opinion, PriorSpec
+from reportgen.kinds.results import UNPUBLISHED
+from reportgen.quantities import Given, compare, complement
+from reportgen.stats import hypotheses
+from reportgen.stats.counts import CountDistribution, Sampling
+from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critical_z
+from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
+from reportgen.stats.likelihood import Cut, likelihood_interval, relative_likelihood
+from reportgen.stats.model import Model
+from reportgen.stats.significance import Significance
+
+USUAL_LEVELS = (0.9, 0.95, 0.99)
+USUAL_CUTS = (0.5, 0.26, 0.15, 0.036)
+MOST_LISTED_COUNTS = 100
+
+
+class Question(NamedTuple):
+    level: float
+    theta0: float | None
+    predict: float | None
+
+
+@dataclass(frozen=True)
+class Frequentist:
+    """`best_interval` and `best_test` name the ones that the pages lead with."""
+
+    estimate: float
+    standard_error: float
+    critical_value: float
+    intervals: dict[str, Interval]
+    tests: dict[str, Significance]
+    # By method, the one-sided confidence bound that goes with a one-sided alternative.
+    bounds: dict[str, float]
+    approximation_is_poor: bool
+    best_interval: str
+    best_test: str
+    # Under H0: the distribution of the z or t statistic, and that of the count if there is one.
+    null: Distribution = field(default=STANDARD_NORMAL, metadata=UNPUBLISHED)
+    null_counts: Sampling | None = field(default=None, metadata=UNPUBLISHED)
+
+    @property
+    def interval(self) -> Interval:
+        return self.intervals[self.best_interval]
+
+    @property
+    def ordered_intervals(self) -> list[str]:
+        """The methods' names, the exact one first where the approximation is poor."""
+        return sorted(
+            self.intervals, key=lambda name: self.approximation_is_poor and name != "exact"
+        )
+
+    @property
+    def ordered_tests(self) -> list[str]:
+        return sorted(self.tests, key=lambda name: name != self.best_test)
+
+    @property
+    def test(self) -> Significance:
+        return self.tests[self.best_test]
+
+
+@dataclass(frozen=True)
+class CutInterval(Cut):
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    estimate: float
+    cut: Cut
+    interval: Interval
+    relative_at_theta0: float | None
+    deviance_at_theta0: float | None
+    levels: list[CutInterval]
+    calibration: list[CutInterval]
+    information: float | None
+    standard_error: float | None
+    quadratic_interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Prediction:
+    mean: float | None
+    sd: float | None
+    interval: Interval
+    # What the interval really holds, which for counts is more than the level.
+    probability: float
+    # P[0], P[1] and so on, where the counts are few enough to list.
+    probabilities: list[float] | None
+    distribution: Distribution | CountDistribution = field(metadata=UNPUBLISHED)
+
+
+@dataclass(frozen=True)
+class Bayes:
+    name: str
+    standard: str | None
+    opinion: Opinion | None
+    data: Model
+    prior: Distribution
+    likelihood: Distribution
+    posterior: Distribution
+    prior_size: float
+    # The shares of the prior's mean and of the estimate in the posterior mean.
+    prior_weight: float
+    data_weight: float
+    credible: Interval
+    hpd: Region
+    prior_hpd: Region | None
+    prob_above_theta0: float | None = None
+    prob_below_theta0: float | None = None
+    prior_prob_above_theta0: float | None = None
+    prior_odds_above: float | None = None
+    posterior_odds_above: float | None = None
+    bayes_factor_above: float | None = None
+    bayes_factor_point: float | None = None
+    prior_predictive: Prediction | None = None
+    posterior_predictive: Prediction | None = None
+
+
+@dataclass(frozen=True)
+class Inference:
+    data: Model
+    level: float
+    theta0: float | None
+    alternative: str
+    frequentist: Frequentist
+    likelihood: Likelihood
+    bayes: list[Bayes]
+    prior_effect: list[Bayes]
+    sample_effect: list[Bayes]
+
+    @property
+    def alpha(self) -> float:
+        return complement(self.level)
+
+    @property
+    def tests_disagree(self) -> bool:
+        return len({self.rejects(test) for test in self.frequentist.tests.values()}) > 1
+
+    def rejects(self, test: Significance) -> bool:
+        return compare(test.p_value, self.alpha) <= 0
+
+
+def one_sided_bounds(
+    intervals: Callable[[float], dict[str, Interval]], level: float, alternative: str
+) -> dict[str, float]:
+    """One end of each two-sided interval that leaves twice as much outside."""
+    if alternative == "two-sided" or level <= 0.5:
+        return {}
+    end = "lower" if alternative == "greater" else "upper"
+    return {method: getattr(interval, end) for method, interval in intervals(2 * level - 1).items()}
+
+
+def from_likelihood(data: Model, question: Question) -> Likelihood:
+    def with_interval(cut: Cut) -> CutInterval:
+        return CutInterval(**vars(cut), interval=likelihood_interval(data, cut))
+
+    cut, theta0 = Cut.at_level(question.level), question.theta0
+    error = data.information**-0.5 if data.information else None
+    return Likelihood(
+        estimate=data.estimate,
+        cut=cut,
+        interval=likelihood_interval(data, cut),
+        relative_at_theta0=None if theta0 is None else relative_likelihood(data, theta0),
+        deviance_at_theta0=None if theta0 is None else float(data.deviance(theta0)),
+        levels=[with_interval(Cut.at_level(Given(level))) for level in USUAL_LEVELS],
+        calibration=[with_interval(Cut.at_relative(Given(cut))) for cut in USUAL_CUTS],
+        information=data.information,
+        standard_error=error,
+        quadratic_interval=around(data.estimate, critical_z(question.level) * error, data.SUPPORT)
+        if error
+        else None,
+    )
+
+
+def from_prior(data: Model, name: str, stated: PriorSpec, question: Question) -> Bayes:
+    prior, (level, theta0, predict) = stated.distribution, question
+    posterior, prior_size = data.update(prior), data.prior_size(prior)
+    answers: dict[str, Any] = {}
+    if theta0 is not None:
+        answers |= {
+            "prob_above_theta0": posterior.above(theta0),
+            "prob_below_theta0": posterior.below(theta0),
+            "prior_prob_above_theta0": prior.above(theta0) if prior.proper else None,
+            "prior_odds_above": hypotheses.odds_above(prior, theta0),
+            "posterior_odds_above": hypotheses.odds_above(posterior, theta0),
+            "bayes_factor_above": hypotheses.bayes_factor_above(prior, posterior, theta0),
+            "bayes_factor_point": hypotheses.bayes_factor_point(prior, posterior, theta0),
+        }
+    for key, belief in (("prior_predictive", prior), ("posterior_predictive", posterior)):
+        if predict and belief.proper:
+            answers[key] = _prediction(data.predictive(belief, predict), level)
+    return Bayes(
+        name=name,
+        standard=None if stated.name else stated.standard,
+        opinion=stated.opinion(),
+        data=data,
+        prior=prior,
+        likelihood=data.scaled_likelihood(),
+        posterior=posterior,
+        prior_size=prior_size,
+        prior_weight=prior_size / (prior_size + data.size),
+        data_weight=data.size / (prior_size + data.size),
+        credible=equal_tails(posterior, level),
+        hpd=hpd(posterior, level),
+        prior_hpd=hpd(prior, level) if prior.proper else None,
+        **answers,
+    )
+
+
+def _prediction(law: Distribution | CountDistribution, level: float) -> Prediction:
+    interval = equal_tails(law, level)
+    if isinstance(law, Distribution):
+        return Prediction(law.mean, law.sd, interval, level, None, law)
+    held = float(law.masses([interval.lower, interval.upper + 1])[0])
+    listed = (
+        law.masses(range(law.largest + 2)).tolist() if law.largest <= MOST_LISTED_COUNTS else None
+    )
+    return Prediction(law.mean, law.sd, interval, held, listed, law)

@@ -1,0 +1,164 @@
+"""The keys that every kind with one continuous parameter takes."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from reportgen.kinds.conjugate import results
+from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.problems import Invalid, suggestion
+from reportgen.reading.fields import Many, OneOf, Size, sized
+from reportgen.reading.keywords import find_keyword, in_portuguese
+from reportgen.reading.spec import Spec, read_spec
+from reportgen.stats.model import Model
+from reportgen.stats.significance import ALTERNATIVES
+
+in_portuguese(
+    theta0="θ0|θ₀|teta0",
+    alternative="alternativa",
+    two_sided="bilateral|diferente",
+    less="menor",
+    greater="maior",
+    priors="prioris|priori|prior",
+    prior="priori",
+    prior_effect="efeito da priori",
+    sample_effect="efeito da amostra",
+    samples="amostras",
+    predict="prever|predizer",
+    sampling="distribuição amostral",
+    intervals="intervalos",
+    tests="testes",
+    likelihood="verossimilhança",
+    curvature="curvatura",
+    calibration="calibração",
+    update="atualização",
+    posterior="posteriori",
+    credible="credibilidade",
+    hypothesis="hipótese",
+    prediction="predição|previsão",
+    comparison="comparação",
+)
+
+MAX_PRIORS = 24
+ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+FREQUENTIST_SECTIONS = {"problem": None, "intervals": None, "tests": "theta0"}
+LIKELIHOOD_SECTIONS = {"likelihood": None, "deviance": None, "curvature": None, "calibration": None}
+BAYESIAN_SECTIONS = {
+    "priors": None,
+    "update": None,
+    "posterior": None,
+    "credible": None,
+    "hypothesis": "theta0",
+    "prediction": "predict",
+    "prior_effect": "prior_effect",
+    "sample_effect": "sample_effect",
+    "comparison": None,
+}
+FewOf = sized(1, MAX_PRIORS)
+
+
+class SampleEffectSpec(Spec):
+    """`prior` is the name of one of the priors (the first by default), or a prior of its own."""
+
+    # Read once the scenario's family and the names of its priors are known.
+    prior: Any = None
+    samples: Annotated[Many[Size], FewOf]
+
+    def models(self, data: Any) -> list[Model]:
+        return [data.resized(size) for size in self.samples]
+
+
+class ConjugateSpec(ScenarioSpec):
+    SHARED: ClassVar = ("conjugate",)
+    PRIOR: ClassVar[type[PriorSpec]]
+    USUAL_PRIOR: ClassVar[str]
+
+    # Each kind narrows the types of these to those of its own family.
+    theta0: Any = None
+    priors: Any = None
+    prior_effect: Any = None
+    predict: Any = None
+    alternative: Annotated[str, OneOf(*ALTERNATIVES)] = "two-sided"
+    sample_effect: SampleEffectSpec | None = None
+
+    def model(self) -> Model:
+        raise NotImplementedError
+
+    def lacks(self, section: str) -> str | None:
+        if section == "prior_effect" and len(self.priors or ()) > 1:
+            return None
+        return super().lacks(section)
+
+    def _named(self, priors: list[PriorSpec] | None) -> dict[str, PriorSpec]:
+        named: dict[str, PriorSpec] = {}
+        for position, prior in enumerate(priors or [self.PRIOR(standard=self.USUAL_PRIOR)], 1):
+            name = prior.name or prior.standard or "X" * (position // 10) + ROMAN[position % 10]
+            if name in named:
+                key = "priors" if priors is self.priors else "prior_effect"
+                raise Invalid(
+                    f"two priors are named {name}", "give each its own name", (key, position - 1)
+                )
+            named[name] = prior
+        return named
+
+    def _effect_prior(self) -> tuple[str, PriorSpec]:
+        priors = self._named(self.priors)
+        stated = self.sample_effect.prior if self.sample_effect else None
+        if stated is None:
+            return next(iter(priors.items()))
+        if not isinstance(stated, str) or (
+            stated not in priors and find_keyword(stated, self.PRIOR.STANDARD)
+        ):
+            return next(iter(self._named([read_spec(self.PRIOR, stated)]).items()))
+        if stated not in priors:
+            raise Invalid(
+                f"there is no prior named {stated}",
+                suggestion(stated, priors),
+                ("sample_effect", "prior"),
+            )
+        return str(stated), priors[stated]
+
+    def _analyses(self) -> dict[str, list[tuple[Model, str, PriorSpec]]]:
+        data = self.model()
+        samples = self.sample_effect.models(data) if self.sample_effect else []
+        effect_prior = self._effect_prior()
+        return {
+            "priors": [(data, *prior) for prior in self._named(self.priors).items()],
+            "prior_effect": [
+                (data, *prior) for prior in self._named(self.prior_effect or self.priors).items()
+            ],
+            "sample_effect": [(sample, *effect_prior) for sample in samples],
+        }
+
+    @model_validator(mode="after")
+    def _data_and_priors_agree(self) -> Self:
+        for key, analyses in self._analyses().items():
+            for position, (data, name, prior) in enumerate(analyses):
+                if not data.update(prior.distribution).proper:
+                    raise Invalid(
+                        f"with these data the improper prior {name} leaves the posterior improper too",
+                        "use a proper prior, or jeffreys",
+                        (key, position),
+                    )
+        return self
+
+    def shared_results(self) -> dict[str, Any]:
+        """The fields of `results.Inference` that do not depend on the family."""
+        analyses = self._analyses()
+        question = results.Question(self.level, self.theta0, self.predict)
+        brief = results.Question(self.level, self.theta0, None)
+        return {
+            "data": self.model(),
+            "level": self.level,
+            "theta0": self.theta0,
+            "alternative": self.alternative,
+            "likelihood": results.from_likelihood(self.model(), question),
+            "bayes": [
+                results.from_prior(*analysis, question) for analysis in analyses.pop("priors")
+            ],
+            **{
+                key: [results.from_prior(*one, brief) for one in many]
+                for key, many in analyses.items()
+            },
+        }

@@ -1,0 +1,172 @@
+"""The keys of `kind: discrete`."""
+
+import math
+from functools import cached_property
+from typing import Annotated, ClassVar, Self
+
+from pydantic import model_validator
+
+from reportgen.kinds.discrete import results
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.trials import Trials, check_successes
+from reportgen.problems import Invalid, suggestion
+from reportgen.quantities import Given
+from reportgen.reading.fields import Count, Label, Many, NonNegative, Probability, Real, sized
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.numbers import read_number
+from reportgen.reading.ranges import RangeSpec
+from reportgen.reading.spec import Spec
+
+in_portuguese(
+    grid="grade",
+    weights="pesos",
+    evidence="evidência|evidências",
+    table="tabela",
+    theorem="teorema",
+    chart="gráfico",
+    updates="atualizações",
+)
+MAX_STATES = 10_001
+MAX_OBSERVATIONS = 2000
+MAX_CELLS = 200_000
+Observations = sized(1, MAX_OBSERVATIONS)
+
+
+class GridSpec(RangeSpec):
+    weights: Annotated[list[NonNegative], sized(2, MAX_STATES)] | None = None
+
+
+class BinomialSpec(Spec):
+    n: Trials
+    y: Count
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        check_successes(self.n, self.y)
+        return self
+
+
+class DiscreteSpec(ScenarioSpec):
+    SECTIONS: ClassVar = dict.fromkeys(
+        ("problem", "table", "theorem", "chart", "updates", "decision")
+    )
+
+    states: Annotated[dict[Label, Probability], sized(2, MAX_STATES)] | None = None
+    grid: GridSpec | None = None
+    weights: Annotated[list[NonNegative], sized(2, MAX_STATES)] | None = None
+    evidence: Annotated[dict[Label, dict[Label, Probability]], Observations] | None = None
+    binomial: Annotated[Many[BinomialSpec], Observations] | None = None
+    poisson: Annotated[Many[Count], Observations] | None = None
+    losses: Annotated[dict[Label, dict[Label, Real]], sized(2, 50)] | None = None
+
+    def lacks(self, section: str) -> str | None:
+        several = len(self.evidence or self.binomial or self.poisson or ()) > 1
+        return "more than one observation" if section == "updates" and not several else None
+
+    @cached_property
+    def prior(self) -> dict[str, float]:
+        if self.states:
+            if self.weights:
+                raise Invalid(
+                    "weights go with a grid; states take their probabilities", at=("weights",)
+                )
+            total = math.fsum(self.states.values())
+            if abs(total - 1) > 1e-9:
+                hint = "the probabilities must total 1; a third can be written 1/3"
+                raise Invalid(f"the prior totals {total:.12g}, not 1", hint, ("states",))
+            return self.states
+        assert self.grid
+        values = self.grid.values(MAX_STATES)
+        weights = self.grid.weights or self.weights or [1] * len(values)
+        if len(weights) != len(values) or not any(weights):
+            at = ("weights",) if self.weights else ("grid", "weights")
+            raise Invalid(
+                f"the grid has {len(values)} values and {len(weights)} weights",
+                "give one weight a value, not all of them 0",
+                at,
+            )
+        total = math.fsum(weights)
+        return {
+            f"{value:.15g}": weight / total for value, weight in zip(values, weights, strict=True)
+        }
+
+    def _values(self) -> list[float] | None:
+        """The states as numbers, where the data or a grid make them so."""
+        if self.states and self.evidence:
+            return None
+        highest, values = 1 if self.binomial else math.inf, []
+        for name in self.prior:
+            at = ("states", name) if self.states else ("grid",)
+            try:
+                values.append(read_number(name))
+            except Invalid as fault:
+                raise Invalid(
+                    f"the state {name} is not a number",
+                    "binomial and poisson data need numeric states",
+                    at,
+                ) from fault
+            if not self.evidence and not 0 <= values[-1] <= highest:
+                raise Invalid(
+                    f"the state {name} cannot be a {'probability' if self.binomial else 'rate'}",
+                    at=at,
+                )
+        if len(set(values)) < len(values):
+            raise Invalid("two states have the same value", at=("states",))
+        return [Given(value) if self.grid else value for value in values]
+
+    def _by_state(self, key: str, rows: dict[str, dict[str, float]]) -> dict[str, list[float]]:
+        for name, row in rows.items():
+            if unknown := [state for state in row if state not in self.prior]:
+                raise Invalid(
+                    f"{unknown[0]} is not one of the states",
+                    suggestion(unknown[0], self.prior),
+                    (key, name, unknown[0]),
+                )
+            if missing := [state for state in self.prior if state not in row]:
+                raise Invalid(
+                    f"{name} gives no value for the state {missing[0]}",
+                    "give one for every state",
+                    (key, name),
+                )
+        return {name: [row[state] for state in self.prior] for name, row in rows.items()}
+
+    @model_validator(mode="after")
+    def _states_and_data_agree(self) -> Self:
+        for keys in (("states", "grid"), ("evidence", "binomial", "poisson")):
+            given = [key for key in keys if getattr(self, key)]
+            if len(given) != 1:
+                message = (
+                    f"{' and '.join(given)} cannot go together"
+                    if given
+                    else f"{keys[0]} is missing"
+                )
+                raise Invalid(message, f"give one of {', '.join(keys)}", tuple(given[1:2]))
+        if len(self.prior) * len(self.evidence or self.binomial or self.poisson or ()) > MAX_CELLS:
+            raise Invalid(
+                f"states times observations is over the limit of {MAX_CELLS}", "use a coarser grid"
+            )
+        self._values()
+        self._by_state("evidence", self.evidence or {})
+        self._by_state("losses", self.losses or {})
+        return self
+
+    def compute(self) -> results.Discrete:
+        values = self._values()
+        observations: list[results.Observation]
+        if self.evidence:
+            observations = [
+                results.stated(*item) for item in self._by_state("evidence", self.evidence).items()
+            ]
+        elif self.binomial:
+            observations = [
+                results.binomial(sample.n, sample.y, values or []) for sample in self.binomial
+            ]
+        else:
+            observations = [results.poisson(count, values or []) for count in self.poisson or ()]
+        return results.infer(
+            self.prior,
+            values,
+            observations,
+            self._by_state("losses", self.losses or {}),
+            self.level,
+        )

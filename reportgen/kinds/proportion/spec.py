@@ -1,0 +1,128 @@
+"""The keys of `kind: proportion`."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.spec import (
+    BAYESIAN_SECTIONS,
+    LIKELIHOOD_SECTIONS,
+    ConjugateSpec,
+    FewOf,
+    SampleEffectSpec,
+)
+from reportgen.kinds.proportion import results
+from reportgen.kinds.trials import Trials, check_successes
+from reportgen.quantities import Given
+from reportgen.reading.fields import (
+    Count,
+    InnerProbability,
+    Integer,
+    Many,
+    NonNegative,
+    Pair,
+    between,
+)
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.nodes import Entries, Scalar
+from reportgen.reading.spec import Spec
+from reportgen.stats.counts import Binomial
+from reportgen.stats.distributions import Beta
+from reportgen.stats.elicitation import BETA
+from reportgen.stats.model import Model
+from reportgen.stats.proportion import Proportion
+from reportgen.stats.simulation import randomised_test, simulate_estimates
+
+in_portuguese(
+    simulate="simular",
+    theta="θ|teta",
+    simulation="simulação",
+    randomised="aleatorizado|teste aleatorizado|randomized",
+    surface="superfície",
+)
+USUAL_SAMPLES = 10_000
+
+
+class BetaPriorSpec(PriorSpec):
+    FAMILY: ClassVar = BETA
+    PARAMETERS: ClassVar = "beta"
+    MEMBER: ClassVar = Beta
+    STANDARD: ClassVar = {"uniform": Beta(1, 1), "jeffreys": Beta(Given(0.5), Given(0.5))}
+
+    beta: Pair[NonNegative] | None = None
+
+
+class SimulateSpec(Spec):
+    theta: InnerProbability
+    samples: Annotated[Integer, between(10, 10**6)] = USUAL_SAMPLES
+
+
+class SampleSpec(Spec):
+    n: Trials
+    y: Count | None = None
+
+    @classmethod
+    def shorthand(cls, node: Any) -> Any:
+        return Entries([("n", node)], node.place) if isinstance(node, Scalar) else node
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        check_successes(self.n, self.y or 0)
+        return self
+
+
+class SamplesSpec(SampleEffectSpec):
+    samples: Annotated[Many[SampleSpec], FewOf]  # type: ignore[assignment]
+
+    def models(self, data: Proportion) -> list[Model]:
+        return [data.resized(s.n) if s.y is None else Proportion(s.n, s.y) for s in self.samples]
+
+
+class ProportionSpec(ConjugateSpec):
+    SECTIONS: ClassVar = {
+        "problem": None,
+        "sampling": None,
+        "intervals": None,
+        "tests": "theta0",
+        "simulation": "simulate",
+        "randomised": "theta0",
+        **LIKELIHOOD_SECTIONS,
+        "surface": None,
+        **BAYESIAN_SECTIONS,
+    }
+    PRIOR: ClassVar = BetaPriorSpec
+    USUAL_PRIOR: ClassVar = "uniform"
+
+    n: Trials
+    y: Count
+    theta0: InnerProbability | None = None
+    priors: Annotated[Many[BetaPriorSpec], FewOf] | None = None
+    prior_effect: Annotated[Many[BetaPriorSpec], FewOf] | None = None
+    sample_effect: SamplesSpec | None = None
+    predict: Annotated[Integer, between(1, 10**5)] | None = None
+    simulate: SimulateSpec | None = None
+
+    def model(self) -> Proportion:
+        check_successes(self.n, self.y)
+        return Proportion(self.n, self.y)
+
+    def compute(self) -> results.ProportionResults:
+        data, wanted = self.model(), self.simulate
+        simulation = randomised = None
+        if wanted:
+            simulation = simulate_estimates(
+                Binomial(self.n, wanted.theta), wanted.samples, self.seed
+            )
+        if self.theta0:
+            exact = data.exact_test(self.theta0, self.alternative)
+            samples = wanted.samples if wanted else USUAL_SAMPLES
+            randomised = randomised_test(Binomial(self.n, self.theta0), exact, samples, self.seed)
+        return results.ProportionResults(
+            **self.shared_results(),
+            frequentist=results.frequentist(data, self.level, self.theta0, self.alternative),
+            n=self.n,
+            y=self.y,
+            simulation=simulation,
+            randomised=randomised,
+        )

@@ -1,0 +1,16 @@
+"""Successes in a number of trials, as more than one kind takes them."""
+
+from typing import Annotated
+
+from reportgen.problems import Invalid
+from reportgen.reading.fields import Integer, between
+
+# Past this, a double no longer holds the log-likelihood to the digits that we print.
+Trials = Annotated[Integer, between(1, 10**11)]
+
+
+def check_successes(n: int, y: int) -> None:
+    if y > n:
+        raise Invalid(
+            f"y is {y}, more than n, which is {n}", "y counts the successes among n cases", ("y",)
+        )

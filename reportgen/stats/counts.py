@@ -1,0 +1,130 @@
+"""Distributions of counts. All that is asked of them takes the same time for any n."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from reportgen.stats.roots import first_integer
+
+LARGEST_COUNT = 2**62
+
+
+class CountDistribution(ABC):
+    SUMMARIES: ClassVar = ("mean", "sd")
+    mean: Any
+    variance: Any
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.variance)
+
+    @property
+    def largest(self) -> int:
+        return LARGEST_COUNT
+
+    @abstractmethod
+    def at_most(self, k: ArrayLike) -> Any:
+        """P[Y ≤ k], for any integer k."""
+
+    def quantile(self, below: float) -> int:
+        """The least k with P[Y ≤ k] ≥ `below`."""
+        return first_integer(
+            lambda k: bool(self.at_most(k) >= below * (1 - 1e-12)), 0, self.largest - 1
+        )
+
+    def masses(self, edges: ArrayLike) -> NDArray[np.float64]:
+        """The probability of each bin, which runs from one edge up to just before the next."""
+        return np.asarray(np.diff(self.at_most(np.asarray(edges) - 1)))
+
+
+class Sampling(CountDistribution):
+    """The distribution of the data under a hypothesis, as an exact test needs it."""
+
+    @abstractmethod
+    def at_least(self, k: int) -> float: ...
+
+    @abstractmethod
+    def log_mass(self, k: ArrayLike) -> Any: ...
+
+
+def bin_edges(low: int, high: int, most: int = 60) -> NDArray[np.int64]:
+    """Edges of equal bins of whole counts that cover `low` to `high`."""
+    width = -(-(high - low + 1) // most)
+    return np.arange(low, high + width + 1, width)
+
+
+@dataclass(frozen=True)
+class Binomial(Sampling):
+    n: int
+    theta: float
+
+    @property
+    def largest(self) -> int:
+        return self.n
+
+    @property
+    def mean(self) -> float:
+        return self.n * self.theta
+
+    @property
+    def variance(self) -> float:
+        return self.mean * (1 - self.theta)
+
+    def at_most(self, k: ArrayLike) -> Any:
+        inner = np.clip(k, 0, self.n - 1)
+        tail = special.betaincc(inner + 1.0, self.n - inner, self.theta)
+        return np.where(np.less(k, 0), 0.0, np.where(np.less(k, self.n), tail, 1.0))
+
+    def at_least(self, k: int) -> float:
+        if not 0 < k <= self.n:
+            return float(k <= 0)
+        return float(special.betainc(k, self.n - k + 1, self.theta))
+
+    def log_mass(self, k: ArrayLike) -> Any:
+        rest = np.subtract(self.n, k)
+        ways = -special.betaln(np.add(k, 1.0), rest + 1.0) - math.log(self.n + 1)
+        return ways + special.xlogy(k, self.theta) + special.xlog1py(rest, -self.theta)
+
+
+@dataclass(frozen=True)
+class BetaBinomial(CountDistribution):
+    """The successes in `n` new cases when θ has a Beta(alpha, beta) distribution."""
+
+    n: int
+    alpha: float
+    beta: float
+
+    @property
+    def largest(self) -> int:
+        return self.n
+
+    @property
+    def mean(self) -> float:
+        return self.n * self.alpha / (self.alpha + self.beta)
+
+    @property
+    def variance(self) -> float:
+        total = self.alpha + self.beta
+        return self.mean * self.beta / total * (total + self.n) / (total + 1)
+
+    @cached_property
+    def _cumulative(self) -> NDArray[np.float64]:
+        # From the ratios of neighbouring masses, which stay accurate for huge alpha and beta.
+        k = np.arange(self.n)
+        steps = (
+            np.log((self.n - k) / (k + 1))
+            + np.log(self.alpha + k)
+            - np.log(self.beta + (self.n - k - 1))
+        )
+        logs = np.concatenate([[0.0], np.cumsum(steps)])
+        totals = np.cumsum(np.exp(logs - logs.max()))
+        return np.concatenate([[0.0], totals / totals[-1]])
+
+    def at_most(self, k: ArrayLike) -> Any:
+        return self._cumulative[np.clip(np.add(k, 1), 0, self.n + 1)]

@@ -1,0 +1,164 @@
+"""Continuous distributions, on scipy.special, which imports four times faster than scipy.stats."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from reportgen.quantities import Inside
+
+
+class Distribution(ABC):
+    """An improper one has a shape but no probabilities, and its summaries are None."""
+
+    SUMMARIES: ClassVar = ("mean", "variance", "sd", "median", "mode")
+    SUPPORT: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    mean: Any
+    variance: Any
+    sd: Any
+    mode: Any
+
+    @property
+    def proper(self) -> bool:
+        return True
+
+    @property
+    def median(self) -> float | None:
+        return self.quantile(0.5) if self.proper else None
+
+    @property
+    def u_shaped(self) -> bool:
+        return False
+
+    @abstractmethod
+    def log_density(self, x: ArrayLike) -> Any: ...
+
+    @abstractmethod
+    def cdf(self, x: float) -> float: ...
+
+    @abstractmethod
+    def sf(self, x: float) -> float:
+        """P[X > x], accurate far into the tail."""
+
+    @abstractmethod
+    def quantile(self, below: float) -> float: ...
+
+    @abstractmethod
+    def upper_quantile(self, above: float) -> float: ...
+
+    def density(self, x: ArrayLike) -> Any:
+        with np.errstate(over="ignore"):
+            return np.exp(self.log_density(x))
+
+    def below(self, x: float) -> float:
+        return Inside(self.cdf(x)) if self.SUPPORT[0] < x < self.SUPPORT[1] else self.cdf(x)
+
+    def above(self, x: float) -> float:
+        return Inside(self.sf(x)) if self.SUPPORT[0] < x < self.SUPPORT[1] else self.sf(x)
+
+    def mass(self, lower: float, upper: float) -> float:
+        return self.cdf(upper) - self.cdf(lower)
+
+
+class _WithVariance(Distribution):
+    @property
+    def sd(self) -> float | None:
+        return None if self.variance is None else math.sqrt(self.variance)
+
+
+@dataclass(frozen=True)
+class Beta(_WithVariance):
+    SUPPORT: ClassVar = (0.0, 1.0)
+    alpha: float
+    beta: float
+
+    @property
+    def proper(self) -> bool:
+        return self.alpha > 0 and self.beta > 0
+
+    @property
+    def u_shaped(self) -> bool:
+        return self.alpha < 1 and self.beta < 1
+
+    @property
+    def mean(self) -> float | None:
+        return self.alpha / (self.alpha + self.beta) if self.proper else None
+
+    @property
+    def variance(self) -> float | None:
+        total = self.alpha + self.beta
+        return self.alpha / total * self.beta / total / (total + 1) if self.proper else None
+
+    @property
+    def mode(self) -> float | None:
+        """None where there is no single one: flat, or rising at both ends."""
+        if self.alpha > 1 and self.beta > 1:
+            return (self.alpha - 1) / (self.alpha + self.beta - 2)
+        if self.u_shaped or self.alpha == self.beta or not self.proper:
+            return None
+        return 0.0 if self.alpha < self.beta else 1.0
+
+    def log_density(self, x: ArrayLike) -> Any:
+        kernel = special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, np.negative(x))
+        return kernel - special.betaln(self.alpha, self.beta)
+
+    def cdf(self, x: float) -> float:
+        return float(special.betainc(self.alpha, self.beta, x))
+
+    def sf(self, x: float) -> float:
+        return float(special.betaincc(self.alpha, self.beta, x))
+
+    def quantile(self, below: float) -> float:
+        return float(special.betaincinv(self.alpha, self.beta, below))
+
+    def upper_quantile(self, above: float) -> float:
+        return float(special.betainccinv(self.alpha, self.beta, above))
+
+
+@dataclass(frozen=True)
+class Normal(Distribution):
+    """With an infinite `sd` it is the flat prior."""
+
+    mean: float
+    sd: float
+
+    @property
+    def proper(self) -> bool:
+        return math.isfinite(self.sd)
+
+    @property
+    def variance(self) -> float:
+        return self.sd * self.sd
+
+    @property
+    def mode(self) -> float | None:
+        return self.mean if self.proper else None
+
+    def log_density(self, x: ArrayLike) -> Any:
+        with np.errstate(over="ignore"):
+            squared = np.square(np.subtract(x, self.mean) / self.sd)
+        return -squared / 2 - math.log(self.sd * math.sqrt(2 * math.pi))
+
+    def cdf(self, x: float) -> float:
+        return float(special.ndtr((x - self.mean) / self.sd))
+
+    def sf(self, x: float) -> float:
+        return float(special.ndtr((self.mean - x) / self.sd))
+
+    def quantile(self, below: float) -> float:
+        return self.mean + self.sd * float(special.ndtri(below))
+
+    def upper_quantile(self, above: float) -> float:
+        return self.mean - self.sd * float(special.ndtri(above))
+
+
+STANDARD_NORMAL = Normal(0, 1)
+
+
+def critical_z(level: float) -> float:
+    """The z with probability `level` between −z and z."""
+    return STANDARD_NORMAL.upper_quantile((1 - level) / 2)

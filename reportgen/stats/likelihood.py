@@ -1,0 +1,53 @@
+"""Inference from the likelihood alone (Pawitan, In All Likelihood, 2001, chapter 2)."""
+
+import math
+from dataclasses import dataclass
+
+from reportgen.quantities import Inside
+from reportgen.stats.distributions import critical_z
+from reportgen.stats.intervals import Interval
+from reportgen.stats.model import Model
+from reportgen.stats.roots import first_float
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One height of the likelihood, on each of its scales."""
+
+    relative: float
+    deviance: float
+    root: float
+    # As many heads in a row favour a two-headed coin over a fair one this strongly.
+    heads: float
+    # P[χ²₁ < deviance]: the approximate coverage of the interval.
+    coverage: float
+
+    @classmethod
+    def at_relative(cls, relative: float) -> "Cut":
+        root = math.sqrt(-2 * math.log(relative))
+        return cls(relative, root**2, root, -math.log2(relative), math.erf(root / math.sqrt(2)))
+
+    @classmethod
+    def at_level(cls, level: float) -> "Cut":
+        root = critical_z(level)
+        return cls(math.exp(-(root**2) / 2), root**2, root, root**2 / math.log(4), level)
+
+
+def relative_likelihood(model: Model, theta: float) -> float:
+    deviance = float(model.deviance(theta))
+    return (
+        Inside(math.exp(-deviance / 2))
+        if 0 < deviance < math.inf and theta != model.estimate
+        else math.exp(-deviance / 2)
+    )
+
+
+def likelihood_interval(model: Model, cut: Cut) -> Interval:
+    """The values whose likelihood is above the cut."""
+    low, high = (max(-1e100, min(bound, 1e100)) for bound in model.SUPPORT)
+    return Interval(
+        first_float(lambda theta: bool(model.deviance(theta) <= cut.deviance), low, model.estimate),
+        first_float(
+            lambda theta: bool(model.deviance(theta) >= cut.deviance), model.estimate, high
+        ),
+    )

@@ -1,0 +1,112 @@
+"""y successes in n cases: the binomial model, its confidence intervals and its tests.
+
+The intervals are methods 1, 3, 4 and 5 of Newcombe, Statistics in Medicine 17 (1998), 857–872.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from reportgen.quantities import plus
+from reportgen.stats.counts import BetaBinomial, Binomial
+from reportgen.stats.distributions import Beta, critical_z
+from reportgen.stats.intervals import Interval, around
+from reportgen.stats.model import Model
+from reportgen.stats.significance import ExactTest, Significance, exact_test, symmetric_test
+
+
+@dataclass(frozen=True)
+class Proportion(Model):
+    SUPPORT: ClassVar = Beta.SUPPORT
+    n: int
+    y: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.y <= self.n or self.n < 1:
+            raise ValueError("a proportion needs 0 <= y <= n and n >= 1")
+
+    @property
+    def size(self) -> int:
+        return self.n
+
+    @property
+    def failures(self) -> int:
+        return self.n - self.y
+
+    @property
+    def estimate(self) -> float:
+        return self.y / self.n
+
+    @property
+    def information(self) -> float | None:
+        return self.n**3 / (self.y * self.failures) if 0 < self.y < self.n else None
+
+    def deviance(self, theta: ArrayLike) -> Any:
+        expected = np.multiply(theta, self.n)
+        halves = special.kl_div(self.y, expected) + special.kl_div(
+            self.failures, self.n * np.subtract(1, theta)
+        )
+        return 2 * np.maximum(halves, 0)
+
+    def scaled_likelihood(self) -> Beta:
+        return self.update(Beta(1, 1))
+
+    def update(self, prior: Beta) -> Beta:
+        return Beta(plus(prior.alpha, self.y), plus(prior.beta, self.failures))
+
+    def prior_size(self, prior: Beta) -> float:
+        return plus(prior.alpha, prior.beta)
+
+    def predictive(self, belief: Beta, size: int) -> BetaBinomial:
+        return BetaBinomial(size, belief.alpha, belief.beta)
+
+    def resized(self, size: int) -> Self:
+        return type(self)(size, (2 * self.y * size + self.n) // (2 * self.n))
+
+    def standard_error(self, theta: float | None = None) -> float:
+        """At `theta`, or at the estimate."""
+        theta = self.estimate if theta is None else theta
+        return math.sqrt(theta * (1 - theta) / self.n)
+
+    def wald(self, level: float = 0.95) -> Interval:
+        return around(self.estimate, critical_z(level) * self.standard_error(), self.SUPPORT)
+
+    def conservative(self, level: float = 0.95) -> Interval:
+        return around(self.estimate, critical_z(level) * self.standard_error(0.5), self.SUPPORT)
+
+    def wilson(self, level: float = 0.95, corrected: bool = False) -> Interval:
+        """The values that the score test does not reject; `corrected` moves y half a case out."""
+        z, shift = critical_z(level), 0.5 * corrected
+
+        def end(count: float, side: int) -> float:
+            spread = z * math.sqrt(count * (self.n - count) / self.n + z**2 / 4)
+            return (count + z**2 / 2 + side * spread) / (self.n + z**2)
+
+        return Interval(
+            end(self.y - shift, -1) if self.y else 0.0,
+            end(self.y + shift, 1) if self.failures else 1.0,
+        )
+
+    def clopper_pearson(self, level: float = 0.95) -> Interval:
+        tail = (1 - level) / 2
+        return Interval(
+            Beta(self.y, self.failures + 1).quantile(tail) if self.y else 0.0,
+            Beta(self.y + 1, self.failures).upper_quantile(tail) if self.failures else 1.0,
+        )
+
+    def z_test(
+        self, theta0: float, alternative: str = "two-sided", corrected: bool = False
+    ) -> Significance:
+        """With the variance under θ0. `corrected` gives R's prop.test, whose X² is z squared."""
+        excess = self.y - self.n * theta0
+        excess = 0.0 if abs(excess) < 1e-14 * self.y else excess
+        if corrected:
+            excess -= math.copysign(min(0.5, abs(excess)), excess)
+        return symmetric_test(excess / self.n / self.standard_error(theta0), alternative)
+
+    def exact_test(self, theta0: float, alternative: str = "two-sided") -> ExactTest:
+        return exact_test(self.y, Binomial(self.n, theta0), alternative)

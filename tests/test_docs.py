@@ -1,0 +1,30 @@
+"""The manual's examples run."""
+
+import doctest
+import re
+
+import pytest
+from support import REPOSITORY, run
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^(`{3,})(\w+)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_examples(site, path):
+    """A block that names a file, or that states a kind, joins a course that must build."""
+    text = path.read_text("utf-8")
+    for number, (_, language, name, content) in enumerate(BLOCK.findall(text)):
+        if language == "pycon":
+            example = doctest.DocTestParser().get_doctest(content, {}, path.name, None, 0)
+            assert doctest.DocTestRunner().run(example).failed == 0
+        elif name or (language == "yaml" and re.match("(kind|tipo):", content)):
+            site.write(name or f"example-{number}.yaml", content)
+    if any(site.source.iterdir()):
+        checked = run("check", site.source)
+        assert checked.exit_code == 0, checked.stderr
+        site.html()
+    for target in re.findall(
+        r"\]\((?!\w+:|#)([^)#]+)", BLOCK.sub("", re.sub("`[^`\n]+`", "", text))
+    ):
+        assert (path.parent / target).exists(), target
