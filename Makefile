@@ -8,12 +8,12 @@ course: .venv/installed
 	$(BIN)/reportgen build scenarios -o output
 
 test: .venv/installed
-	@sh tools/system-packages.sh pango poppler
+	@sh tools/system-packages.sh pango poppler chromium actionlint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto
+	PATH="$$PATH:$(CURDIR)/.venv/tools/bin" $(BIN)/pytest -n auto
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -14,6 +14,9 @@ from reportgen.problems import Invalid, Problem, Refused
 
 PATH = click.Path(path_type=Path)
 source_argument = click.argument("source", type=PATH, default="scenarios")
+language_option = click.option(
+    "--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language."
+)
 
 
 class Commands(click.Group):
@@ -59,9 +62,7 @@ def main() -> None:
 )
 @click.option("--only", type=click.Choice(["handout", "slides"]), help="Only these documents.")
 @click.option("--format", type=click.Choice(["html", "pdf"]), help="Only this format.")
-@click.option(
-    "--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language."
-)
+@language_option
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
 )
@@ -96,10 +97,17 @@ def build(
     with Crew(jobs or usable_cores()) as crew:
         if format != "html":
             crew.hire(1, prints=True)
+        from reportgen.course.loading import Course
         from reportgen.site.build import build
 
         report = build(
-            sources, out, options, crew, stamp, force, lambda path, total: say(f"made {path}")
+            Course(sources),
+            out,
+            options,
+            crew,
+            stamp,
+            force,
+            lambda path, total: say(f"made {path}"),
         )
     return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
 
@@ -125,3 +133,40 @@ def check(source: Path) -> None:
 
     problems = check(Sources(source))
     finish(problems, "" if problems else "no problems")
+
+
+@main.command()
+@source_argument
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or a free one]")
+@language_option
+@click.option("--teacher", is_flag=True, help="Include notes and solutions.")
+def serve(source: Path, port: int | None, lang: str | None, teacher: bool) -> None:
+    """Preview SOURCE on 127.0.0.1, rebuilding and refreshing at each edit."""
+    from reportgen.preview.session import serve
+    from reportgen.site.options import Options
+
+    serve(source, Options(format="html", language=lang, teacher=teacher, preview=True), port, say)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option(
+    "--repository", metavar="URL", help="The git URL that the workflows install reportgen from."
+)
+def init(folder: Path, repository: str | None) -> None:
+    """Start a course in DIR, with workflows that publish it."""
+    from reportgen.starter.course import installed_from, start_course
+
+    repository = repository or installed_from()
+    start_course(folder, repository)
+    say(f"started a course in {folder}; see it with: reportgen serve {folder}")
+    if not repository:
+        say("before publishing, set REPORTGEN_REPOSITORY in the workflow to reportgen's git URL")
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON Schema of the input files, for editors."""
+    from reportgen.starter.schema import schema_json
+
+    click.echo(schema_json(), nl=False)

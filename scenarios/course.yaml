@@ -2,4 +2,8 @@ title: Introdução à inferência bayesiana
 description: >
   Do teorema de Bayes aos três paradigmas da inferência. Cada número destas páginas é calculado a
   partir de um pequeno arquivo de cenário.
-order: [triagem, fraude, inspecao, velas, spam, gravidade, grade, proporcao]
+term: 1º semestre de 2027
+macros:
+  sem: '\bar{D}'
+  Beta: '\operatorname{Beta}'
+order: [teorema-de-bayes, tres-paradigmas, triagem, fraude, inspecao, velas, spam, gravidade, grade, proporcao]

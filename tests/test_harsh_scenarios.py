@@ -1,5 +1,6 @@
 """Scenarios far from the examples: every formula checks, and every label is whole and clear."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -11,7 +12,11 @@ from reportgen.figures.canvas import Canvas
 from reportgen.figures.recorder import Recorder
 
 HARSH = sorted((Path(__file__).parent / "harsh").glob("*.yaml"))
-USUAL = [path for path in sorted(EXAMPLES.glob("*.yaml")) if path.stem != "course"]
+USUAL = [
+    path
+    for path in sorted(EXAMPLES.glob("*.yaml"))
+    if re.match(r"(#.*\n)*(kind|tipo):(?![^$]*publish)", path.read_text("utf-8"))
+]
 
 
 @pytest.fixture

@@ -14,6 +14,11 @@ for tool in "$@"; do
     pango) { has_library pangoft2-1.0 && has_library harfbuzz-subset; } ||
       need "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0" pango ;;
     poppler) has_program pdftotext || need poppler-utils poppler ;;
+    chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
+      need chromium "" ;;
+    # Debian has no actionlint. Without it, the one test that uses it is skipped.
+    actionlint) has_program actionlint || [ -x .venv/tools/bin/actionlint ] ||
+      { has_program micromamba && micromamba create -y -q -p "$PWD/.venv/tools" -c conda-forge actionlint; } ;;
   esac
 done
 [ -n "$apt" ] || exit 0

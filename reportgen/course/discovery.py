@@ -58,6 +58,11 @@ class Sources:
                 break
         self.settings = course_file(self.root)
 
+    @property
+    def stands_alone(self) -> bool:
+        """One scenario outside any course: its neighbours may be anything, and are not read."""
+        return self.source.is_file() and not self.settings and not is_lecture(self.source)
+
     def name(self, path: Path) -> str:
         """A file's path from the root, the same on every machine."""
         return Path(os.path.relpath(path, self.root)).as_posix()
@@ -79,6 +84,11 @@ class Sources:
         return [path for path in self.everything if self.covers(self.name(path))]
 
     @cached_property
-    def templates(self) -> list[Path]:
-        found = _walk(self.root / TEMPLATES_FOLDER)
-        return [path for path in found if path.suffix in (".md", ".html", ".css", ".js", ".xml")]
+    def templates(self) -> dict[str, Path]:
+        """The course's own templates by name, from beside course.yaml and from SOURCE."""
+        return {
+            path.relative_to(folder).as_posix(): path
+            for folder in (self.root / TEMPLATES_FOLDER, self.source / TEMPLATES_FOLDER)
+            for path in _walk(folder)
+            if path.suffix in (".md", ".html", ".css", ".js", ".xml")
+        }

@@ -1,80 +1,150 @@
 """Reads everything that SOURCE covers. A faulty file is reported, and the others are kept."""
 
+import re
 from collections import defaultdict
+from functools import cached_property, partial
 from pathlib import Path
 
 from reportgen.course.discovery import COURSE_FILES, Sources, is_lecture
 from reportgen.course.files import NamedFiles
+from reportgen.course.images import Image, read_image
+from reportgen.course.lectures import Head, Lecture, read_head, read_lecture
 from reportgen.course.scenarios import Scenario, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
-from reportgen.problems import Invalid, Place, Problem, collecting
-from reportgen.reading.files import file_in_course, read_text
+from reportgen.problems import Invalid, Place, Problem, collecting, suggestion
+from reportgen.reading.files import Text, file_in_course, read_text
 from reportgen.reading.keywords import slug
-from reportgen.reading.spec import read_spec
+from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 RESERVED_IDS = ("assets",)
-Item = Scenario
+Item = Scenario | Lecture
 
 
 class Course:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, lectures: bool = True) -> None:
         """Raises if the settings are faulty, since every document depends on them."""
         self.sources = sources
         self.problems: list[Problem] = []
-        self.items: list[Item] = []
         # The sources whose earlier output must stay, because they could not be read in full.
         self.failed: set[str] = set()
         self.files_read: dict[str, str] = {}
-        self.settings = self._read_settings()
+        self._scenarios: dict[Path, Scenario | None] = {}
+        self.settings, self.logo = self._read_settings()
         self.design = read_design(self.settings, sources)
-        self._read_chosen()
+        chosen = (self._item(path) for path in sources.chosen if lectures or not is_lecture(path))
+        self.items: list[Item] = [item for item in chosen if item]
 
     def files_for(self, folder: Path) -> NamedFiles:
         return NamedFiles(self.sources.root, folder, self.files_read)
 
-    def _inside(self, path: Path) -> Path:
-        return file_in_course(path.name, path.parent, self.sources.root)
+    def _text(self, path: Path) -> Text:
+        return read_text(file_in_course(path.name, path.parent, self.sources.root))
 
-    def _read_settings(self) -> Settings:
-        node = (
-            read_yaml(read_text(self._inside(self.sources.settings)))
-            if self.sources.settings
-            else None
-        )
-        return Settings() if node is None else read_spec(Settings, node)
+    def _read_settings(self) -> tuple[Settings, Image | None]:
+        node = read_yaml(self._text(self.sources.settings)) if self.sources.settings else None
+        settings = Settings() if node is None else read_spec(Settings, node)
+        try:
+            return settings, read_image(
+                settings.logo, self.files_for(self.sources.root)
+            ) if settings.logo else None
+        except Invalid as fault:
+            raise Invalid(fault.message, fault.hint, place=locate(node, ["logo"])) from fault
 
-    def _read_chosen(self) -> None:
-        paths = [path for path in self.sources.chosen if not is_lecture(path)]
-        namesakes = defaultdict(list)
-        for path in paths:
-            namesakes[slug(path.stem)].append(path)
-        for path in paths:
-            known = len(self.problems)
-            with collecting(self.problems, Place(str(path))):
-                _check_name(path, namesakes[slug(path.stem)])
-                node = read_mapping(read_text(self._inside(path)))
-                self.items.append(
-                    read_scenario(
-                        node, slug(path.stem), self.sources.name(path), self.files_for(path.parent)
+    @cached_property
+    def _paths_by_id(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        for path in self.sources.everything:
+            paths[slug(path.stem)].append(path)
+        return dict(paths)
+
+    def _head(self, path: Path) -> Head | None:
+        """Another lecture's front matter. Its faults are reported when its own turn comes."""
+        with collecting([]):
+            return read_head(self._text(path))
+        return None
+
+    def _check_name(self, path: Path) -> None:
+        id = slug(path.stem)
+        if path.name in COURSE_FILES:
+            raise Invalid(
+                "this folder holds a course of its own",
+                f"build it apart: reportgen build {path.parent}",
+            )
+        if not id or id in RESERVED_IDS:
+            raise Invalid(
+                "this file's name cannot name a page", "rename it, with some letters from a to z"
+            )
+        namesakes = [] if self.sources.stands_alone else self._paths_by_id.get(id, [])
+        own = self.sources.name(path)
+        if others := [
+            str(it)
+            for it in namesakes
+            if self.sources.name(it) != own and (not is_lecture(it) or self._head(it))
+        ]:
+            raise Invalid(
+                f"this file and {', '.join(others)} would both be the page {id}",
+                "rename one of them",
+            )
+
+    def _item(self, path: Path) -> Item | None:
+        if not is_lecture(path):
+            return self._scenario(path)
+        with collecting(self.problems, Place(str(path))):
+            text = self._text(path)
+            if not (head := read_head(text)):
+                if path == self.sources.source:
+                    raise Invalid(
+                        "this file has no front matter, so it is not a lecture",
+                        "start it with ---, title: ... and --- on three lines",
                     )
+                return None
+            self._check_name(path)
+            name, root = self.sources.name(path), self.sources.root
+            finders = self.find_scenario, partial(self._find_page, path.parent)
+            return read_lecture(
+                text, head, slug(path.stem), name, root, self.settings.language, *finders
+            )
+        self.failed.add(self.sources.name(path))
+        return None
+
+    def _scenario(self, path: Path) -> Scenario | None:
+        if path not in self._scenarios:
+            self._scenarios[path] = None
+            name = self.sources.name(path)
+            with collecting(self.problems, Place(str(path))):
+                self._check_name(path)
+                node = read_mapping(self._text(path))
+                self._scenarios[path] = read_scenario(
+                    node, slug(path.stem), name, self.files_for(path.parent)
                 )
-            if len(self.problems) > known:
-                self.failed.add(self.sources.name(path))
+            if not self._scenarios[path]:
+                self.failed.add(name)
+        return self._scenarios[path]
 
+    def find_scenario(self, name: str) -> Scenario:
+        """The scenario that a lecture or an exam names, anywhere in the course."""
+        ids = {
+            id: path
+            for id, paths in self._paths_by_id.items()
+            for path in paths
+            if not is_lecture(path)
+        }
+        id = slug(re.sub(r"(?i)\.ya?ml$", "", name).rpartition("/")[2])
+        if id not in ids:
+            raise Invalid(f"there is no scenario {name}", suggestion(id, ids) if ids else "")
+        if not (scenario := self._scenario(ids[id])):
+            raise Invalid(f"the scenario {name} has problems of its own")
+        return scenario
 
-def _check_name(path: Path, namesakes: list[Path]) -> None:
-    id = slug(path.stem)
-    if path.name in COURSE_FILES:
-        raise Invalid(
-            "this folder holds a course of its own",
-            f"build it apart: reportgen build {path.parent}",
+    def _find_page(self, folder: Path, address: str) -> str | None:
+        """The id of the published page that a link names, by its source or as ../id/file."""
+        built = re.fullmatch(
+            r"\.\./([a-z0-9-]+)/(?:(?:index|slides)\.html|(?:handout|slides)\.pdf)?", address
         )
-    if not id or id in RESERVED_IDS:
-        raise Invalid(
-            "this file's name cannot name a page", "rename it, with some letters from a to z"
-        )
-    if others := [str(other) for other in namesakes if other != path]:
-        raise Invalid(
-            f"this file and {', '.join(others)} would both be the page {id}", "rename one of them"
-        )
+        for path in self._paths_by_id.get(built[1] if built else slug(Path(address).stem), ()):
+            if built or self.sources.name(path) == self.sources.name(folder / address):
+                target = self._head(path) if is_lecture(path) else self._scenario(path)
+                if target and target.spec.publish:
+                    return slug(path.stem)
+        return None

@@ -25,6 +25,15 @@ class Scenario:
     place: Place
     spec: ScenarioSpec
 
+    def content(self) -> object:
+        """All that its pages depend on, as a value whose repr says so."""
+        return self.spec
+
+    @property
+    def kinds(self) -> set[str]:
+        """The folders under templates/sections that it uses."""
+        return {self.spec.kind, *self.spec.SHARED}
+
 
 def read_mapping(text: Text) -> Entries:
     node = read_yaml(text)

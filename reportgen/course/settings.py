@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from reportgen.course.discovery import TEMPLATES_FOLDER, Sources
+from reportgen.course.discovery import Sources
 from reportgen.drawing import palette
 from reportgen.problems import Invalid
 from reportgen.reading.fields import TEXTUAL, Label, Language, Many, Prose, scalar, sized
@@ -65,9 +65,8 @@ class Design:
 
 
 def read_design(settings: Settings, sources: Sources) -> Design:
-    templates = []
-    for path in sources.templates:
-        name = sources.name(path)
-        text = read_text(file_in_course(name, sources.root, sources.root))
-        templates.append((name.removeprefix(f"{TEMPLATES_FOLDER}/"), text))
+    templates = [
+        (name, read_text(file_in_course(sources.name(path), sources.root, sources.root)))
+        for name, path in sorted(sources.templates.items())
+    ]
     return Design(settings.accent, tuple(settings.macros.items()), tuple(templates))

@@ -45,6 +45,8 @@ class Code(Block):
 class Equation(Block):
     kind = "equation"
     text: str
+    # How far it shrinks to fit a slide.
+    scale: float = 1
 
 
 class Cell(NamedTuple):
@@ -66,6 +68,7 @@ class Table(Block):
     rows: tuple[Row, ...]
     name: str = ""
     caption: str = ""
+    scale: float = 1
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ class Figure(Block):
     text: str
     name: str = ""
     caption: str = ""
+    # In ems, once it has been fitted to a slide.
+    height: float = 0
 
 
 @dataclass(frozen=True)
@@ -106,3 +111,16 @@ def for_medium(blocks: Iterable[Block], medium: str) -> Iterator[Block]:
             yield replace(block, children=tuple(for_medium(block.children, medium)))
         elif medium == "slides" or not isinstance(block, Break | Pause):
             yield block
+
+
+def texts(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Box):
+            yield from texts(block.children)
+        elif isinstance(block, Table):
+            yield from (
+                cell.text
+                for row in (block.head, *(row.cells for row in block.rows))
+                for cell in row
+            )
+        yield from (getattr(block, name, "") for name in ("text", "caption"))

@@ -8,6 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from reportgen.course.images import Image
 from reportgen.drawing.shapes import Drawing
 from reportgen.formats import Numbers
 from reportgen.problems import Place
@@ -35,15 +36,6 @@ class Chart:
     def drawing(self) -> Drawing:
         drawing: Drawing = self.canvas().drawing()
         return drawing
-
-
-class Image(NamedTuple):
-    """A user's image file, with its size in CSS pixels."""
-
-    data: bytes
-    suffix: str
-    width: float
-    height: float
 
 
 class Picture(NamedTuple):

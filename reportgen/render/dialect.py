@@ -8,11 +8,11 @@ from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
+from reportgen.course.images import Image
 from reportgen.drawing.palette import ROLES
 from reportgen.problems import Invalid
 from reportgen.reading.keywords import find_keyword, in_portuguese
 from reportgen.render import shield
-from reportgen.render.content import Image
 
 CHART = "chart:"
 in_portuguese(prior="priori", likelihood="verossimilhança", posterior="posteriori")

@@ -1,5 +1,6 @@
 """The two Jinja environments: one writes Markdown from results, one writes HTML from blocks."""
 
+import datetime
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
@@ -106,8 +107,19 @@ def html_environment(overrides: Mapping[str, Text], numbers: Numbers, **options:
     )
     formats = (numbers.number, numbers.percent, numbers.fixed, numbers.odds, numbers.odds_to_one)
     environment.filters |= {show.__name__: _for_numbers(show) for show in formats}
+    environment.filters["date"] = partial(_date, language=numbers.language)
     environment.globals |= {"language": numbers.language, "palette": palette}
     return environment
+
+
+def _date(iso: str, language: str) -> str:
+    from babel.dates import format_date
+
+    return (
+        format_date(datetime.date.fromisoformat(iso), "long", language.replace("-", "_"))
+        if iso
+        else ""
+    )
 
 
 def _for_numbers(show: Callable[..., str]) -> Callable[..., str]:

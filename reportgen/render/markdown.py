@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from reportgen.problems import Invalid, Place, Problem, Refused, collecting
+from reportgen.problems import Invalid, Place, Problem, Refused, collecting, suggestion
 from reportgen.reading.keywords import slug
 from reportgen.render import shield
 from reportgen.render.blocks import (
@@ -26,8 +28,8 @@ from reportgen.render.content import Content, Picture
 from reportgen.render.dialect import CHART, DIALECT, Surroundings
 from reportgen.render.dollars import without_formulas
 from reportgen.render.fences import Fence, Line, scan
-from reportgen.render.formulas import Converter
 from reportgen.render.tables import aligned
+from reportgen.render.theme import Theme
 
 _FENCE = shield.references(shield.FENCE)
 _FORMULA = shield.references(shield.FORMULA)
@@ -38,17 +40,14 @@ class Parser:
     """Reads one document into `content`, whose charts the templates have already asked for."""
 
     def __init__(
-        self,
-        content: Content,
-        converter: Converter,
-        decimal_sign: str,
-        surroundings: Surroundings | None = None,
+        self, content: Content, theme: Theme, surroundings: Surroundings | None = None
     ) -> None:
-        self.content, self.converter, self.decimal_sign = content, converter, decimal_sign
+        self.content, self.theme = content, theme
         self.surroundings = surroundings or Surroundings()
         self.problems: list[Problem] = []
         self.lines: list[Line] = []
         self.anchors: Counter[str] = Counter()
+        self.inner_links: dict[str, Place | None] = {}
         self.note_labels: dict[str, int] = {}
         self.note_places: dict[int, Place | None] = {}
 
@@ -74,6 +73,13 @@ class Parser:
                 self.problems.append(
                     Problem(f"the footnote {label} has no text", self.note_places[number], hint)
                 )
+        for anchor, place in self.inner_links.items():
+            if anchor.partition("--")[0] not in self.anchors:
+                self.problems.append(
+                    Problem(
+                        f"no heading is named #{anchor}", place, suggestion(anchor, self.anchors)
+                    )
+                )
         if self.problems:
             raise Refused(*self.problems)
         return stack[0][1]
@@ -85,7 +91,7 @@ class Parser:
         try:
             if latex is None:
                 raise Invalid("this $$ is never closed", "close it before the next blank line")
-            self.content.formulas.append((self.converter.convert(latex, display), places[0]))
+            self.content.formulas.append((self.theme.converter.convert(latex, display), places[0]))
         except Invalid as fault:
             command = re.search(r"\\\w+", fault.message)
             named = (place for place in places if place and command and command[0] in place.excerpt)
@@ -118,7 +124,7 @@ class Parser:
             anchor = slug(self.content.plain(paragraphs[0]))[:60] or "s"
             self.anchors[anchor] += 1
             anchor += f"--{self.anchors[anchor]}" if self.anchors[anchor] > 1 else ""
-            return Heading(max(int(tokens[0].tag[1]), 2), paragraphs[0], anchor)
+            return Heading(int(tokens[0].tag[1]), paragraphs[0], anchor)
         if kind != "paragraph_open":
             return Prose(self._html(tokens), paragraphs, indented=True)
         formula = _FORMULA.fullmatch(paragraphs[0])
@@ -140,7 +146,7 @@ class Parser:
             for t in tokens
             if t.type == "th_open"
         ]
-        return Table(*aligned(rows[0], rows[1:], stated, self.decimal_sign))
+        return Table(*aligned(rows[0], rows[1:], stated, self.theme.numbers.decimal_sign))
 
     def _html(self, tokens: list[Token]) -> str:
         return str(DIALECT.renderer.render(tokens, DIALECT.options, {}))
@@ -155,7 +161,11 @@ class Parser:
                     token, shield.NOTE, self._note(token.meta["label"], self._place(inline))
                 )
             elif token.type == "link_open":
-                token.attrSet("href", self.surroundings.link(str(token.attrGet("href"))))
+                address = self.surroundings.link(str(token.attrGet("href")))
+                if address.startswith("#"):
+                    address = "#" + slug(unquote(address)) if "--" not in address else address
+                    self.inner_links[address[1:]] = self._place(inline)
+                token.attrSet("href", address)
         return self._html([inline])
 
     @staticmethod
@@ -174,7 +184,11 @@ class Parser:
         alt = self.content.plain(
             self._html([Token("inline", "", 0, children=token.children or [])])
         )
-        self.content.pictures.append(Picture(source, alt))
+        self.content.pictures.append(
+            Picture(
+                source, alt or str(token.attrGet("title") or PurePosixPath(unquote(address)).stem)
+            )
+        )
         return len(self.content.pictures) - 1
 
     def _note(self, label: str, place: Place | None) -> int:

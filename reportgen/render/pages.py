@@ -1,13 +1,19 @@
-"""A document's content, set in the layout of a web page or of a printed handout."""
+"""A document's content, set in the layouts: handout or slides, for the web or for paper."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from reportgen.render import shield
 from reportgen.render.blocks import Heading, for_medium
 from reportgen.render.content import Content
+from reportgen.render.search import search_script
 from reportgen.render.sheet import Sheet
 from reportgen.render.theme import Theme
 from reportgen.render.writer import PaperWriter, WebWriter, Writer
+
+if TYPE_CHECKING:
+    from reportgen.render.slides import Slide
 
 
 @dataclass(frozen=True)
@@ -18,22 +24,47 @@ class Document:
     theme: Theme
     about: dict[str, Any]
 
+    @cached_property
+    def slides(self) -> "list[Slide]":
+        # Measuring needs the formula typesetter, which a web handout does without.
+        from reportgen.render.slides import paginate
 
-def _handout(document: Document, write: Writer, layout: str) -> str:
-    blocks = list(for_medium(document.content.blocks, "handout"))
-    contents = [block for block in blocks if isinstance(block, Heading) and block.level == 2]
-    return document.theme.layout(
-        layout, blocks=blocks, contents=contents, write=write, **document.about
-    )
+        return paginate(self.content, shield.shielded(self.about["title"]))
 
+    def _handout(self, layout: str, write: Writer) -> str:
+        blocks = list(for_medium(self.content.blocks, "handout"))
+        contents = [block for block in blocks if isinstance(block, Heading) and block.level <= 2]
+        return self.theme.layout(
+            layout, blocks=blocks, contents=contents, write=write, **self.about
+        )
 
-def web_handout(document: Document) -> tuple[str, dict[str, bytes]]:
-    """The page, and the picture files that it refers to."""
-    write = WebWriter(document.content)
-    return _handout(document, write, "layouts/handout.html"), write.files
+    def web_handout(self, layout: str = "layouts/handout.html") -> dict[str, bytes]:
+        write = WebWriter(self.content)
+        files = {"index.html": self._handout(layout, write).encode(), **write.files}
+        if "/" not in self.about["id"]:
+            files["search.js"] = search_script(self.content, self.about["id"])
+        return files
 
+    def paper_handout(self, layout: str = "layouts/handout-paper.html") -> Sheet:
+        write = PaperWriter(self.content)
+        return Sheet(
+            self._handout(layout, write), self.theme.stylesheet("content", "paper"), write.pictures
+        )
 
-def paper_handout(document: Document) -> Sheet:
-    write = PaperWriter(document.content)
-    html = _handout(document, write, "layouts/handout-paper.html")
-    return Sheet(html, document.theme.stylesheet("content", "paper"), write.pictures)
+    def web_slides(self) -> dict[str, bytes]:
+        write = WebWriter(self.content)
+        page = self.theme.layout(
+            "layouts/slides.html", slides=self.slides, write=write, **self.about
+        )
+        return {"slides.html": page.encode(), **write.files}
+
+    def paper_slides(self) -> Sheet:
+        write = PaperWriter(self.content)
+        page = self.theme.layout(
+            "layouts/slides.html", slides=self.slides, write=write, **self.about
+        )
+        names = [
+            (self.about["title"], None),
+            *((write.plain(s.title), s.place) for s in self.slides),
+        ]
+        return Sheet(page, self.theme.stylesheet("content", "slides"), write.pictures, tuple(names))

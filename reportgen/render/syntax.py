@@ -31,7 +31,13 @@ class MarkdownSyntax(Extension):
             return shield.hidden("{")
         if match["alone"]:
             # A tag on a line of its own leaves no blank line, which would end a table or a list.
-            return f"{match['tag']}\n{match['close']}"
+            # The newline moves into a comment, so that lines keep their numbers.
+            tag, close = match["tag"], match["close"]
+            return (
+                f"{tag}\n{close}"
+                if "raw" in tag.split() or "-" in close
+                else f"{tag}{close}{{#\n#}}"
+            )
         return match[0]
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:

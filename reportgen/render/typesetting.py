@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 import ziamath
 from ziamath import drawable
 
+from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Glyph, Outline, Segment, Shape
 from reportgen.problems import Invalid
 from reportgen.render.formulas import Formula
@@ -19,6 +20,7 @@ from reportgen.render.sheet import SIZE
 
 MARGIN = 0.6
 _OVERBARS = ("¯", "\u0332")
+_LARGE_OPERATORS = ("∑", "∏", "∫")
 _BESIDE = {"munder": "msub", "munderover": "msubsup"}
 _outlines: dict[int, Outline] = {}
 
@@ -63,9 +65,10 @@ def _adapt(element: Element) -> None:
     elif element.tag == "mfrac":
         # As in TeX, a sum inside a fraction is small, with its limits at its side.
         for inner in element.iter():
-            if inner.tag in _BESIDE and inner[0].text in ("∑", "∏"):
+            if inner.tag in _BESIDE and inner[0].text in _LARGE_OPERATORS:
                 inner.tag = _BESIDE[inner.tag]
-                inner[0].set("displaystyle", "false")
+            elif inner.text in _LARGE_OPERATORS:
+                inner.set("largeop", "false")
     elif element.tag == "mover" and element[1].text in _OVERBARS:
         element[1].text = "\u2015"  # which ziamath draws as a rule of the full width
     elif element.tag == "mi" and len(element.text or "") > 1:
@@ -88,11 +91,19 @@ def _marks(node: Any, x: float, y: float, colour: str | None = None) -> Iterator
         yield _rule(x, y - node.lw, node.length, node.lw, colour)
     elif isinstance(node, drawable.VLine):
         yield _rule(x - node.lw / 2, y - node.height, node.lw, node.height, colour)
-    elif hasattr(node, "nodes"):
-        for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
-            yield from _marks(child, x + right, y - down, colour)
+    elif isinstance(node, drawable.Box | drawable.Diagonal):
+        left, right, top = x, x + node.width, y + node.height
+        frame = (
+            [(left, top), (right, y)]
+            if isinstance(node, drawable.Diagonal)
+            else [(left, y), (right, y), (right, top), (left, top), (left, y)]
+        )
+        yield Shape(
+            Outline.of(zip("MLLLL", frame, strict=False)), stroke=colour or INK, width=node.lw
+        )
     else:
-        raise Invalid("this formula has a box or a strike that cannot be typeset for print")
+        for (right, down), child in zip(getattr(node, "nodexy", ()), node.nodes, strict=False):
+            yield from _marks(child, x + right, y - down, colour)
 
 
 def _rule(x: float, y: float, width: float, height: float, colour: str | None) -> Shape:

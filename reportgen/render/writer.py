@@ -8,11 +8,12 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from reportgen.course.images import Image
 from reportgen.drawing.pdf import Operators, to_operators
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Invalid, Place
 from reportgen.render import shield
-from reportgen.render.content import REFERENCE, Chart, Content, Image, Picture
+from reportgen.render.content import REFERENCE, Chart, Content, Picture
 from reportgen.render.formulas import Formula
 from reportgen.render.sheet import FORMULA_EM
 
@@ -41,6 +42,10 @@ class Writer:
 
     def plain(self, text: str) -> str:
         return self._content.plain(text)
+
+    def image(self, image: Image, alt: str) -> Markup:
+        """An image that the layout itself adds, such as the logo."""
+        return Markup(self._picture(Picture(image, alt)))
 
     def next_number(self, series: str) -> int:
         self._counts[series] += 1

@@ -1,11 +1,10 @@
 """A build, stage by stage: read, plan, compose and print, clear up."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
 from reportgen.problems import Invalid, Problem, collecting
 from reportgen.render.printing import PANGO_MISSING, print_pdf
@@ -30,7 +29,7 @@ class Report:
 
 
 def build(
-    sources: Sources,
+    course: Course,
     out: Path,
     options: Options,
     crew: Crew,
@@ -38,13 +37,13 @@ def build(
     force: bool = False,
     progress: Progress = lambda path, total: None,
 ) -> Report:
-    course = Course(sources)
-    if not sources.chosen and not (out / FRONT_PAGE).exists():
+    sources = course.sources
+    if not sources.chosen and not sources.settings and not (out / FRONT_PAGE).exists():
         raise Invalid(
             f"there is no scenario or lecture in {sources.source}",
             "start a course with: reportgen init DIR",
         )
-    report = Report(problems=course.problems)
+    report = Report(problems=list(course.problems))
     frame = Frame.of(course, options)
     with opened(out, options.edition) as folder:
         jobs = whole_jobs(course, frame)
@@ -73,6 +72,28 @@ def build(
     return Report(list(dict.fromkeys(report.made)), list(dict.fromkeys(report.problems)))
 
 
+def refresh(
+    course: Course, out: Path, options: Options, crew: Crew, paths: Collection[str]
+) -> list[Problem]:
+    """Bring just these outputs up to date, as the preview does for what is being looked at."""
+    report = Report(problems=list(course.problems))
+    jobs = [
+        job
+        for job in whole_jobs(course, Frame.of(course, options))
+        if any(job.path(name) in paths for name in job.products)
+    ]
+    with opened(out, options.edition) as folder:
+        make(
+            list(stale_jobs(jobs, course, folder, False, paths)),
+            folder,
+            crew,
+            report,
+            lambda *_: None,
+        )
+        report.problems += folder.finish()
+    return report.problems
+
+
 def make(jobs: list[Job], folder: Folder, crew: Crew, report: Report, progress: Progress) -> None:
     total = sum(len(job.products) for job in jobs)
 
@@ -88,6 +109,9 @@ def make(jobs: list[Job], folder: Folder, crew: Crew, report: Report, progress: 
         progress(job.path(product), total)
 
     def deliver(job: Job, composed: Composed) -> None:
+        report.problems += [
+            replace(it, place=it.place or job.item.place) for it in composed.problems
+        ]
         while composed.products:
             product, content = composed.products.popitem()
             keep = partial(store, job, composed, product)

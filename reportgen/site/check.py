@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from reportgen.course.discovery import Sources
+from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course
 from reportgen.problems import Problem
 from reportgen.site.documents import compose
 from reportgen.site.frame import Frame
-from reportgen.site.options import Options
+from reportgen.site.options import SLIDES, Options
 from reportgen.site.plan import whole_jobs
 from reportgen.site.workers import attempt
 
@@ -16,5 +17,10 @@ def check(sources: Sources) -> list[Problem]:
     course = Course(sources)
     problems = course.problems
     for job in whole_jobs(course, Frame.of(course, Options(teacher=True))):
-        problems += attempt(compose, replace(job, products=()), job.item.place)[1]
+        # Only a lecturer's own slides can fail to fit, and finding out takes most of a build's time.
+        products = (SLIDES,) if isinstance(job.item, Lecture) else ()
+        composed, faults = attempt(compose, replace(job, products=products), job.item.place)
+        problems += faults or [
+            replace(it, place=it.place or job.item.place) for it in composed.problems
+        ]
     return list(dict.fromkeys(problems))

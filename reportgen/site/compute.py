@@ -17,9 +17,9 @@ def compute(paths: Iterable[Path]) -> tuple[dict[str, Any], list[Problem]]:
     scenarios: dict[str, Scenario] = {}
     for path in paths:
         with collecting(problems):
-            course = Course(Sources(path))
+            course = Course(Sources(path), lectures=False)
             problems += course.problems
-            for scenario in course.items:
+            for scenario in (item for item in course.items if isinstance(item, Scenario)):
                 first = scenarios.setdefault(scenario.id, scenario)
                 if not Path(first.place.file).samefile(scenario.place.file):
                     message = f"this file and {first.place.file} would both be named {scenario.id}"

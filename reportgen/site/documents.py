@@ -1,17 +1,22 @@
-"""From one scenario to the contents of its files. Nothing here touches the output folder."""
+"""From one scenario or lecture to the contents of its files. Nothing here touches the output."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from reportgen.course.files import NamedFiles
+from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
 from reportgen.kinds.results import to_json
-from reportgen.render import pages
+from reportgen.problems import Problem, collecting
 from reportgen.render.content import Content
 from reportgen.render.fences import Line
+from reportgen.render.lectures import LectureSurroundings, lecture_lines
 from reportgen.render.markdown import Parser
+from reportgen.render.pages import Document
 from reportgen.render.sections import Sections
 from reportgen.render.sheet import Sheet
 from reportgen.render.theme import theme_for
-from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS
+from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF
 from reportgen.site.plan import Job
 
 
@@ -19,37 +24,65 @@ from reportgen.site.plan import Job
 class Composed:
     """Each of a job's products: its files by their names in its folder, or a sheet to print."""
 
-    listing: dict[str, str]
     products: dict[str, dict[str, bytes] | Sheet] = field(default_factory=dict)
+    listing: dict[str, str] = field(default_factory=dict)
     uses: dict[str, str] = field(default_factory=dict)
+    # Of single products: a slide that does not fit does not stop the handout.
+    problems: list[Problem] = field(default_factory=list)
 
 
 def compose(job: Job) -> Composed:
-    scenario = job.item
-    results = scenario.spec.compute()
-    document = _scenario_document(scenario, results, job)
-    composed = Composed(
-        {"type": "scenario", "title": document.about["title"], "topic": document.about["topic"]}
-    )
+    composed = Composed()
+    if isinstance(job.item, Lecture):
+        document = _lecture(job.item, job, composed)
+    else:
+        document = _scenario(job.item, job, composed)
+    layouts = {
+        HANDOUT: document.web_handout,
+        HANDOUT_PDF: document.paper_handout,
+        SLIDES: document.web_slides,
+        SLIDES_PDF: document.paper_slides,
+    }
     for product in job.products:
-        if product == RESULTS:
-            composed.products[product] = {product: to_json(results).encode()}
-        elif product == HANDOUT:
-            page, pictures = pages.web_handout(document)
-            composed.products[product] = {product: page.encode(), **pictures}
-        elif product == HANDOUT_PDF:
-            composed.products[product] = pages.paper_handout(document)
+        if product in layouts:
+            with collecting(composed.problems):
+                composed.products[product] = layouts[product]()  # type: ignore[operator]
     return composed
 
 
-def _scenario_document(scenario: Scenario, results: object, job: Job) -> pages.Document:
-    spec, frame = scenario.spec, job.frame
+def _about(job: Job, listing: dict[str, str], **more: Any) -> dict[str, Any]:
+    return job.frame.about(job.item.id) | {"links": job.links, "date": ""} | listing | more
+
+
+def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
+    spec, frame, content = scenario.spec, job.frame, Content()
+    results = spec.compute()
+    if RESULTS in job.products:
+        composed.products[RESULTS] = {RESULTS: to_json(results).encode()}
     theme = theme_for(frame.design, frame.language(spec.language), spec.digits)
-    content = Content()
     sections = Sections(spec, results, theme, content)
     lines = [Line(text, None) for text in sections.whole().split("\n")]
-    content.blocks = Parser(content, theme.converter, theme.numbers.decimal_sign).parse(
-        lines, frame.options.teacher
+    content.blocks = Parser(content, theme).parse(lines, frame.options.teacher)
+    composed.listing = {"type": "scenario", "title": sections.title, "topic": sections.topic}
+    return Document(content, theme, _about(job, composed.listing))
+
+
+def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
+    front, frame, content = lecture.spec, job.frame, Content()
+    theme = theme_for(frame.design, frame.language(front.language), 3)
+    files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
+    web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
+    parser = Parser(content, theme, LectureSurroundings(files, lecture.pages, web_page))
+    content.blocks = parser.parse(lecture_lines(lecture, theme, content), frame.options.teacher)
+    date = lecture.date.isoformat() if lecture.date else ""
+    composed.listing = {
+        "type": "lecture",
+        "title": front.title,
+        "topic": front.subtitle or "",
+        "date": date,
+    }
+    return Document(
+        content,
+        theme,
+        _about(job, composed.listing, authors=front.authors or frame.settings.authors),
     )
-    about = {"title": sections.title, "topic": sections.topic, "links": job.links}
-    return pages.Document(content, theme, frame.about(scenario.id) | about)

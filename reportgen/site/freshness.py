@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from reportgen.course.discovery import Sources, is_lecture
+from reportgen.course.discovery import Sources
 from reportgen.course.files import MAX_FILE_BYTES, digest
 from reportgen.resources import PACKAGE, TEMPLATES
 from reportgen.site.manifest import read_manifest
@@ -56,10 +56,8 @@ def product_key() -> str:
 
 
 def course_stamp(sources: Sources, options: Options) -> str:
-    stands_alone = (
-        sources.source.is_file() and not sources.settings and not is_lecture(sources.source)
-    )
-    paths = [*sources.chosen, *([] if stands_alone else sources.everything), *sources.templates]
+    others = [] if sources.stands_alone else sources.everything
+    paths = [*sources.chosen, *others, *sources.templates.values()]
     paths += [sources.settings] if sources.settings else []
     contents = {sources.name(path): digest_of(path, MAX_FILE_BYTES) for path in paths}
     return key(product_key(), options, sources.name(sources.source), sorted(contents.items()))

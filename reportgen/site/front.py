@@ -1,12 +1,16 @@
 """The front page, which lists whatever the manifest holds, and the files that all pages share."""
 
+import json
 from typing import Any
 
 from reportgen.reading.keywords import slug
+from reportgen.render.content import Content
 from reportgen.render.theme import theme_for
+from reportgen.render.writer import WebWriter
 from reportgen.resources import FONTS, font_file
 from reportgen.site.frame import Frame
 from reportgen.site.manifest import Manifest
+from reportgen.site.options import HANDOUT, PRINTED
 
 FRONT_PAGE = "index.html"
 
@@ -32,10 +36,20 @@ def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any
 def front_files(frame: Frame, manifest: Manifest) -> dict[str, bytes]:
     theme = theme_for(frame.design, frame.language(), 3)
     documents = listed_documents(manifest, frame.settings.order)
+    if frame.options.preview:
+        for document in documents:
+            document["links"] += [pdf for web, pdf in PRINTED.items() if web in document["links"]]
+    write = WebWriter(Content())
+    pages = [(it["id"], it["title"]) for it in documents if HANDOUT in it["links"]]
     texts = {
-        FRONT_PAGE: theme.layout("layouts/front.html", documents=documents, **frame.about()),
-        "assets/site.css": theme.stylesheet("content", "site"),
+        FRONT_PAGE: theme.layout(
+            "layouts/front.html", documents=documents, write=write, **frame.about()
+        ),
+        "assets/site.css": theme.stylesheet("content", "screen", "site"),
         "assets/site.js": theme.layout("static/site.js"),
+        "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
+        "assets/deck.css": theme.stylesheet("content", "screen", "slides", "deck"),
+        "assets/deck.js": theme.layout("static/deck.js"),
     }
     fonts = {f"assets/fonts/{name}": font_file(name).read_bytes() for name in FONTS}
-    return {name: text.encode() for name, text in texts.items()} | fonts
+    return {name: text.encode() for name, text in texts.items()} | fonts | write.files

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 HANDOUT, HANDOUT_PDF = "index.html", "handout.pdf"
+SLIDES, SLIDES_PDF = "slides.html", "slides.pdf"
 RESULTS = "results.json"
+PRINTED = {HANDOUT: HANDOUT_PDF, SLIDES: SLIDES_PDF}
 # Each page's file, with what `--only` and `--format` call it.
 PAGES = {
     HANDOUT: ("handout", "html"),
     HANDOUT_PDF: ("handout", "pdf"),
+    SLIDES: ("slides", "html"),
+    SLIDES_PDF: ("slides", "pdf"),
 }
 
 
@@ -17,6 +21,8 @@ class Options:
     format: str | None = None
     language: str | None = None
     teacher: bool = False
+    # Under `serve`, pages link to every format, and each is made when it is asked for.
+    preview: bool = False
 
     @property
     def edition(self) -> str:

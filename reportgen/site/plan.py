@@ -1,12 +1,14 @@
 """Which outputs a build should have, and which of them it must make."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reportgen.course.loading import Course, Item
+from reportgen.course.scenarios import Scenario
 from reportgen.site.folder import Folder
 from reportgen.site.frame import Frame
+from reportgen.site.freshness import key
 from reportgen.site.options import PAGES, RESULTS
 
 
@@ -24,31 +26,46 @@ class Job:
 
     @cached_property
     def _content_key(self) -> str:
-        return self.frame.key(self.item.id, self.item.spec)
+        return key(self.item.id, self.item.source, self.item.content())
 
     def inputs(self, product: str) -> str:
-        return self.frame.key(self._content_key, self.links if product.endswith(".html") else ())
+        links = self.links if product.endswith(".html") else ()
+        return key(self._content_key, self.frame.key(self.item.kinds, product), links)
 
 
 def whole_jobs(course: Course, frame: Frame) -> list[Job]:
     """A job for each published document, with every product that it can have."""
-    return [Job(item, frame, (*PAGES, RESULTS)) for item in course.items if item.spec.publish]
+    return [
+        Job(item, frame, (*PAGES, *[RESULTS] * isinstance(item, Scenario)))
+        for item in course.items
+        if item.spec.publish
+    ]
 
 
-def stale_jobs(jobs: list[Job], course: Course, folder: Folder, force: bool) -> Iterator[Job]:
+def stale_jobs(
+    jobs: list[Job],
+    course: Course,
+    folder: Folder,
+    force: bool,
+    only: Collection[str] | None = None,
+) -> Iterator[Job]:
+    """The jobs, cut down to the selected products that are not up to date."""
     for job in jobs:
-        selected = [product for product in job.products if job.frame.options.selects(product)]
-        links = (
+        options = job.frame.options
+        offered = (
             name
             for name in job.products
-            if name in selected or job.path(name) in folder.manifest.outputs
+            if options.selects(name) or options.preview or job.path(name) in folder.manifest.outputs
         )
-        job = replace(job, links=tuple(links))
+        job = replace(job, links=tuple(offered))
         stale = tuple(
-            product
-            for product in selected
-            if force
-            or not folder.is_current(job.path(product), job.inputs(product), course.sources.root)
+            name
+            for name in job.products
+            if (options.selects(name) if only is None else job.path(name) in only)
+            and (
+                force
+                or not folder.is_current(job.path(name), job.inputs(name), course.sources.root)
+            )
         )
         if stale:
             yield replace(job, products=stale)

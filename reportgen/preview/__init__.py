@@ -1,0 +1,1 @@
+"""`reportgen serve`: a local site that follows the sources as they are edited."""

@@ -1,0 +1,149 @@
+"""Serves the built site, and nothing else, to this machine, and tells open pages when it changes."""
+
+import contextlib
+import hashlib
+import html
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from mimetypes import MimeTypes
+from pathlib import Path
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from reportgen.problems import Invalid, Problem
+from reportgen.resources import TEMPLATES
+
+HOST, USUAL_PORT = "127.0.0.1", 8000
+NEWS = "/.reportgen/news"
+# Python's own table: Windows' registry may call a script plain text.
+_TYPES = MimeTypes()
+_MISSING = b"""<!doctype html><html lang="en"><meta charset="utf-8"><title>reportgen</title>
+<link rel="icon" href="data:,"><body><p>There is no such page, or not yet. <a href="/">Front page</a>"""
+
+
+class Preview:
+    """What the server and the builds share."""
+
+    def __init__(self, folder: Path, make_now: Callable[[str], list[Problem]]) -> None:
+        self.folder, self.make_now = folder, make_now
+        self.problems: list[Problem] = []
+        self.built = threading.Event()
+        self._news = threading.Condition()
+        self._recent: deque[str] = deque(maxlen=3)
+
+    def announce(self, problems: list[Problem]) -> None:
+        with self._news:
+            self.problems = problems
+            self.built.set()
+            self._news.notify_all()
+
+    def watched(self) -> list[str]:
+        return list(self._recent)
+
+    def page(self, name: str) -> bytes:
+        if name.endswith(".html") and name not in self._recent:
+            self._recent.append(name)
+        return self.read(name) or _MISSING
+
+    def read(self, name: str) -> bytes | None:
+        with contextlib.suppress(OSError, ValueError):
+            path = (self.folder / name).resolve()
+            if path.is_relative_to(self.folder) and not path.name.startswith("."):
+                return path.read_bytes()
+        return None
+
+    def version(self, page: bytes) -> str:
+        """Changes with the page, its styles and the problems shown on it."""
+        assets = (
+            self.read(f"assets/{name}") or b""
+            for name in ("site.css", "deck.css", "site.js", "deck.js")
+        )
+        return hashlib.sha256(b"".join([page, *assets, repr(self.problems).encode()])).hexdigest()
+
+    def wait_for_change(self, name: str, version: str) -> bool:
+        with self._news:
+            return self._news.wait_for(lambda: self.version(self.page(name)) != version, timeout=25)
+
+
+class Handler(BaseHTTPRequestHandler):
+    preview: Preview
+
+    def do_GET(self) -> None:
+        address = urlsplit(self.path)
+        # A web page elsewhere could point a name of its own at this address, and read the answers.
+        if self.headers.get("Host", HOST).partition(":")[0] not in (HOST, "localhost"):
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        if address.path == NEWS:
+            query = {key: values[0] for key, values in parse_qs(address.query).items()}
+            changed = self.preview.wait_for_change(query.get("page", ""), query.get("version", ""))
+            return self._send(HTTPStatus.OK, "a.json", json.dumps(changed).encode())
+        self.preview.built.wait()
+        name = unquote(address.path).lstrip("/")
+        if name and not name.endswith("/") and self.preview.read(f"{name}/index.html"):
+            return self._send(
+                HTTPStatus.FOUND, "a.txt", b"", Location=f"/{address.path.lstrip('/')}/"
+            )
+        if not name or name.endswith(("/", ".html")):
+            return self._send_page(name if name.endswith(".html") else f"{name}index.html")
+        problems = self.preview.make_now(name) if name.endswith(".pdf") else []
+        if (content := self.preview.read(name)) is None:
+            return self._send(
+                HTTPStatus.NOT_FOUND,
+                "a.txt",
+                ("\n\n".join(map(str, problems)) or "Not found").encode(),
+            )
+        return self._send(HTTPStatus.OK, name, content)
+
+    def _send_page(self, name: str) -> None:
+        problems = "\n\n".join(map(str, self.preview.problems))
+        page = self.preview.page(name)
+        values = {
+            "news": NEWS,
+            "page": name,
+            "version": self.preview.version(page),
+            "problems": problems,
+        }
+        data = " ".join(f'data-{key}="{html.escape(value)}"' for key, value in values.items())
+        script = f"<script {data}>{(TEMPLATES / 'static/preview.js').read_text('utf-8')}</script>"
+        self._send(
+            HTTPStatus.NOT_FOUND if page is _MISSING else HTTPStatus.OK,
+            name,
+            page + script.encode(),
+        )
+
+    def _send(self, status: HTTPStatus, name: str, content: bytes, **headers: str) -> None:
+        kind = _TYPES.guess_type(name)[0] or "application/octet-stream"
+        headers |= {
+            "Content-Type": kind + ("; charset=utf-8" if kind.startswith("text/") else ""),
+            "Content-Length": str(len(content)),
+            "Cache-Control": "max-age=3600" if name.endswith(".ttf") else "no-store",
+        }
+        with contextlib.suppress(ConnectionError):
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(content)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Requests are not worth reporting."""
+
+
+@contextlib.contextmanager
+def start_server(preview: Preview, port: int | None) -> Iterator[str]:
+    handler = type("BoundHandler", (Handler,), {"preview": preview})
+    for candidate in (USUAL_PORT, 0) if port is None else (port,):
+        with contextlib.suppress(OSError):
+            server = ThreadingHTTPServer((HOST, candidate), handler)
+            break
+    else:
+        raise Invalid(f"port {port} cannot be used", "choose another with --port")
+    threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
+    try:
+        yield f"http://{HOST}:{server.server_port}/"
+    finally:
+        server.shutdown()
+        server.server_close()

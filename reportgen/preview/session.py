@@ -1,0 +1,116 @@
+"""Watches a course, and keeps a temporary site in step with it."""
+
+import contextlib
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import watchfiles
+
+from reportgen.course.discovery import Sources
+from reportgen.course.loading import Course
+from reportgen.preview.server import Preview, start_server
+from reportgen.problems import Problem, collecting
+from reportgen.site.build import build, refresh
+from reportgen.site.options import Options
+from reportgen.site.workers import Crew
+
+# An editor saves in a few steps; this many milliseconds of quiet mean that it has finished.
+QUIET = 15
+
+
+class Superseded(Exception):
+    """The sources changed again, so the build in progress is not worth finishing."""
+
+
+class Session:
+    def __init__(
+        self, source: Path, out: Path, options: Options, say: Callable[[str], None]
+    ) -> None:
+        self.source, self.out, self.options, self.say = source, out, options, say
+        self.preview = Preview(out, self.make_now)
+        self.edited = threading.Event()
+        self._building = threading.Lock()
+        # In this process only, where the libraries and the templates stay loaded.
+        self._crew = Crew(1)
+
+    def make_now(self, path: str) -> list[Problem]:
+        """PDFs are made only when the browser asks for them."""
+        problems: list[Problem] = []
+        with self._building, collecting(problems):
+            problems += refresh(
+                Course(Sources(self.source)), self.out, self.options, self._crew, [path]
+            )
+        return problems
+
+    def rebuild(self) -> None:
+        """First what is on someone's screen, then the rest of the web pages."""
+        problems: list[Problem] = []
+        with self._building, collecting(problems):
+            course = Course(Sources(self.source))
+            if watched := self.preview.watched():
+                self.preview.announce(refresh(course, self.out, self.options, self._crew, watched))
+            problems += build(
+                course, self.out, self.options, self._crew, progress=self._go_on
+            ).problems
+        self.preview.announce(problems)
+        for problem in problems:
+            self.say(f"{problem}\n")
+
+    def _go_on(self, path: str, total: int) -> None:
+        if self.edited.is_set():
+            raise Superseded
+
+    def watch(self, root: Path, watching: threading.Event, stop: threading.Event) -> None:
+        def matters(_: object, path: str) -> bool:
+            changed = Path(path)
+            inner = (
+                changed.relative_to(root) if changed.is_relative_to(root) else Path(changed.name)
+            )
+            return not changed.is_relative_to(self.out) and not any(
+                part.startswith(".") for part in inner.parts
+            )
+
+        options = {
+            "step": QUIET,
+            "rust_timeout": 50,
+            "yield_on_timeout": True,
+            "ignore_permission_denied": True,
+        }
+        try:
+            for changes in watchfiles.watch(root, watch_filter=matters, stop_event=stop, **options):  # type: ignore[arg-type]
+                watching.set()
+                if changes:
+                    self.edited.set()
+        finally:
+            watching.set()
+
+
+def serve(source: Path, options: Options, port: int | None, say: Callable[[str], None]) -> None:
+    root = Sources(source).root.resolve()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with (
+        tempfile.TemporaryDirectory(prefix="reportgen-") as folder,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        session = Session(source, Path(folder).resolve(), options, say)
+        watching, stop = threading.Event(), threading.Event()
+        watcher = threading.Thread(target=session.watch, args=(root, watching, stop))
+        with start_server(session.preview, port) as address:
+            watcher.start()
+            try:
+                watching.wait()
+                say(f"serving at {address} (Ctrl-C stops)")
+                while True:
+                    session.edited.clear()
+                    with contextlib.suppress(Superseded):
+                        session.rebuild()
+                    # A wait with no timeout would not let Ctrl-C through on Windows.
+                    while not session.edited.wait(0.5):
+                        pass
+            finally:
+                stop.set()
+                watcher.join()

@@ -1,0 +1,1 @@
+"""`reportgen init` and `reportgen schema`: what a new course starts from."""

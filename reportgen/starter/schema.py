@@ -1,0 +1,63 @@
+"""The JSON Schema of scenario files and of course.yaml, in both languages."""
+
+import json
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from reportgen.course.settings import Settings
+from reportgen.kinds import KINDS, spec_of
+from reportgen.reading.keywords import spellings
+from reportgen.reading.spec import Spec
+
+
+def _for_editors(definition: dict[str, Any]) -> None:
+    """Offer each key in Portuguese too. Leave strictness to `check`, which knows every spelling."""
+    for option in definition.get("anyOf", ()):
+        _for_editors(option)
+    if "properties" in definition:
+        keys = definition["properties"].items()
+        definition["properties"] = {word: schema for key, schema in keys for word in spellings(key)}
+        for strict in ("required", "additionalProperties"):
+            definition.pop(strict, None)
+
+
+def schema_json() -> bytes:
+    kinds: dict[str, type[Spec]] = {kind: spec_of(kind) for kind in KINDS}
+    models = [*kinds.values(), Settings]
+    wanted: list[Any] = [(model, "validation") for model in models]
+    references, schema = models_json_schema(wanted)
+    for kind in KINDS:
+        offered = {"anyOf": [{"enum": list(spec_of(kind).SECTIONS)}, {"type": "string"}]}
+        own = schema["$defs"][kinds[kind].__name__]["properties"]
+        own["sections"] = {"type": ["array", "string"], "items": offered}
+    for definition in schema["$defs"].values():
+        _for_editors(definition)
+
+    def states(names: list[str]) -> dict[str, Any]:
+        return {
+            "anyOf": [
+                {"required": [key], "properties": {key: {"enum": names}}}
+                for key in spellings("kind")
+            ]
+        }
+
+    has_kind = {"anyOf": [{"required": [key]} for key in spellings("kind")]}
+    every_kind = [word for kind in kinds for word in spellings(kind)]
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "reportgen input",
+        "type": "object",
+        "properties": {
+            key: {"anyOf": [{"enum": every_kind}, {"type": "string"}]} for key in spellings("kind")
+        },
+        "allOf": [
+            *(
+                {"if": states(list(spellings(kind))), "then": references[model, "validation"]}
+                for kind, model in kinds.items()
+            ),
+            {"if": has_kind, "else": references[Settings, "validation"]},
+        ],
+        **schema,
+    }
+    return (json.dumps(schema, ensure_ascii=False, indent=1) + "\n").encode()
