@@ -91,24 +91,17 @@ def build(
     if not force and is_up_to_date(out, stamp, sources.root):
         return finish([], f"{out} is up to date")
 
+    from reportgen.site.progress import shown_progress
     from reportgen.site.workers import GC_THRESHOLDS, Crew, usable_cores
 
     gc.set_threshold(*GC_THRESHOLDS)
-    with Crew(jobs or usable_cores()) as crew:
+    with Crew(jobs or usable_cores()) as crew, shown_progress() as progress:
         if format != "html":
             crew.hire(1, prints=True)
         from reportgen.course.loading import Course
         from reportgen.site.build import build
 
-        report = build(
-            Course(sources),
-            out,
-            options,
-            crew,
-            stamp,
-            force,
-            lambda path, total: say(f"made {path}"),
-        )
+        report = build(Course(sources), out, options, crew, progress, stamp, force)
     return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
 
 

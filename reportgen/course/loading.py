@@ -5,10 +5,12 @@ from collections import defaultdict
 from functools import cached_property, partial
 from pathlib import Path
 
-from reportgen.course.discovery import COURSE_FILES, Sources, is_lecture
+from reportgen.course.batches import Batch, is_batch, read_batch
+from reportgen.course.discovery import COURSE_FILES, SCENARIO_SUFFIXES, Sources, is_lecture
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import Head, Lecture, read_head, read_lecture
+from reportgen.course.names import file_name
 from reportgen.course.scenarios import Scenario, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
 from reportgen.problems import Invalid, Place, Problem, collecting, suggestion
@@ -17,8 +19,7 @@ from reportgen.reading.keywords import slug
 from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
-RESERVED_IDS = ("assets",)
-Item = Scenario | Lecture
+Item = Scenario | Batch | Lecture
 
 
 class Course:
@@ -29,7 +30,7 @@ class Course:
         # The sources whose earlier output must stay, because they could not be read in full.
         self.failed: set[str] = set()
         self.files_read: dict[str, str] = {}
-        self._scenarios: dict[Path, Scenario | None] = {}
+        self._scenarios: dict[Path, Scenario | Batch | None] = {}
         self.settings, self.logo = self._read_settings()
         self.design = read_design(self.settings, sources)
         chosen = (self._item(path) for path in sources.chosen if lectures or not is_lecture(path))
@@ -65,15 +66,11 @@ class Course:
         return None
 
     def _check_name(self, path: Path) -> None:
-        id = slug(path.stem)
+        id = file_name(path.stem)
         if path.name in COURSE_FILES:
             raise Invalid(
                 "this folder holds a course of its own",
                 f"build it apart: reportgen build {path.parent}",
-            )
-        if not id or id in RESERVED_IDS:
-            raise Invalid(
-                "this file's name cannot name a page", "rename it, with some letters from a to z"
             )
         namesakes = [] if self.sources.stands_alone else self._paths_by_id.get(id, [])
         own = self.sources.name(path)
@@ -108,22 +105,28 @@ class Course:
         self.failed.add(self.sources.name(path))
         return None
 
-    def _scenario(self, path: Path) -> Scenario | None:
+    def _scenario(self, path: Path) -> Scenario | Batch | None:
         if path not in self._scenarios:
             self._scenarios[path] = None
-            name = self.sources.name(path)
+            name, known = self.sources.name(path), len(self.problems)
             with collecting(self.problems, Place(str(path))):
                 self._check_name(path)
                 node = read_mapping(self._text(path))
-                self._scenarios[path] = read_scenario(
-                    node, slug(path.stem), name, self.files_for(path.parent)
+                where = node, slug(path.stem), name, self.files_for(path.parent)
+                self._scenarios[path] = (
+                    read_batch(*where, self.problems) if is_batch(node) else read_scenario(*where)
                 )
-            if not self._scenarios[path]:
+            if len(self.problems) > known:
                 self.failed.add(name)
         return self._scenarios[path]
 
-    def find_scenario(self, name: str) -> Scenario:
-        """The scenario that a lecture or an exam names, anywhere in the course."""
+    def scenarios(self) -> list[Scenario]:
+        """Those that SOURCE covers, with each batch's variants in its place."""
+        groups = (item.variants if isinstance(item, Batch) else [item] for item in self.items)
+        return [item for group in groups for item in group if isinstance(item, Scenario)]
+
+    def path_of(self, name: str) -> Path:
+        """The scenario file that a lecture or an exam names, anywhere in the course."""
         ids = {
             id: path
             for id, paths in self._paths_by_id.items()
@@ -133,9 +136,28 @@ class Course:
         id = slug(re.sub(r"(?i)\.ya?ml$", "", name).rpartition("/")[2])
         if id not in ids:
             raise Invalid(f"there is no scenario {name}", suggestion(id, ids) if ids else "")
-        if not (scenario := self._scenario(ids[id])):
+        return ids[id]
+
+    def find_scenario(self, name: str) -> Scenario:
+        """A scenario by its name, or a variant as batch/variant."""
+        batch, _, variant = name.partition("/")
+        in_batch = (
+            variant
+            and slug(batch) in self._paths_by_id
+            and not variant.lower().endswith(SCENARIO_SUFFIXES)
+        )
+        found = self._scenario(self.path_of(batch if in_batch else name))
+        if isinstance(found, Batch):
+            variants = {one.id.partition("/")[2]: one for one in found.variants}
+            found = variants.get(variant) or variants.get(slug(variant))
+            if not found:
+                raise Invalid(
+                    f"{batch} is a batch: name a variant, as {batch}/VARIANT",
+                    suggestion(variant, variants),
+                )
+        if not found:
             raise Invalid(f"the scenario {name} has problems of its own")
-        return scenario
+        return found
 
     def _find_page(self, folder: Path, address: str) -> str | None:
         """The id of the published page that a link names, by its source or as ../id/file."""

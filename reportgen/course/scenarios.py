@@ -1,6 +1,6 @@
 """One scenario file, read into the spec of its kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from reportgen.course.files import NamedFiles
@@ -10,6 +10,7 @@ from reportgen.problems import Invalid, Place
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import find_keyword, nearest_keyword
 from reportgen.reading.nodes import Entries, Rejected, place_of
+from reportgen.reading.paths import Key
 from reportgen.reading.spec import entry, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
@@ -24,10 +25,13 @@ class Scenario:
     source: str
     place: Place
     spec: ScenarioSpec
+    # What tells a variant from the rest of its batch: its id as written, or else its values.
+    name: str = ""
+    varied: dict[Key, Any] = field(default_factory=dict)
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
-        return self.spec
+        return self.spec, self.name, self.varied
 
     @property
     def kinds(self) -> set[str]:

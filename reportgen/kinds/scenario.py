@@ -1,9 +1,10 @@
 """What every kind of scenario takes, and what it must provide."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from reportgen.kinds import KINDS
 from reportgen.problems import Invalid
@@ -24,6 +25,7 @@ from reportgen.reading.fields import (
     sized,
 )
 from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.paths import read_key
 from reportgen.reading.spec import Spec
 
 in_portuguese(
@@ -109,23 +111,23 @@ class ScenarioSpec(Spec):
     def chosen_sections(self) -> list[str]:
         return self.sections or self.possible_sections()
 
-    def given(self, path: str) -> Any:
-        """The input at a dotted path such as test.sensitivity, in either language."""
+    def at(self, steps: Iterable[str | int]) -> Any:
+        """The input under a dotted key's steps, or None."""
         value: Any = self
-        for step in path.split("."):
-            if isinstance(value, BaseModel):
-                keys = dict(zip(value.keys(), type(value).model_fields, strict=True))  # type: ignore[attr-defined]
-                if not (key := find_keyword(step, keys)):
-                    raise Invalid(
-                        f"{path} is not a key of this scenario", nearest_keyword(step, keys)
-                    )
-                value = getattr(value, keys[key])
-            elif isinstance(value, dict) and step in value:
-                value = value[step]
-            elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-                value = value[int(step)]
+        for step in steps:
+            if isinstance(value, Spec):
+                value = getattr(
+                    value, dict(zip(value.keys(), type(value).model_fields, strict=True))[str(step)]
+                )
+            elif isinstance(value, list):
+                value = value[int(step)] if int(step) < len(value) else None
             else:
-                value = None
+                value = value and value.get(step)
+        return value
+
+    def given(self, path: str) -> Any:
+        """The number, text or list of them at a dotted key, in either language."""
+        value = self.at(read_key(type(self), path).steps)
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(item, str | int | float) for item in items):
             raise Invalid(f"{path} has no value of its own in this scenario")

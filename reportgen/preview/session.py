@@ -53,9 +53,7 @@ class Session:
             course = Course(Sources(self.source))
             if watched := self.preview.watched():
                 self.preview.announce(refresh(course, self.out, self.options, self._crew, watched))
-            problems += build(
-                course, self.out, self.options, self._crew, progress=self._go_on
-            ).problems
+            problems += build(course, self.out, self.options, self._crew, self._go_on).problems
         self.preview.announce(problems)
         for problem in problems:
             self.say(f"{problem}\n")

@@ -37,12 +37,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise Invalid(f"cannot read {path.name}: {error.strerror}") from error
 
 
-def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> Text:
+def decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # slow to import, and an unchanged course reads nothing
 
-    data = read_bytes(path, limit)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return Text(str(path), unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+
+
+def read_text(path: Path) -> Text:
+    return Text(str(path), decoded(read_bytes(path, MAX_TEXT_BYTES)))
 
 
 def file_in_course(name: str, folder: Path, root: Path) -> Path:

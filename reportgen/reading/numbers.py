@@ -1,6 +1,7 @@
 """Numbers as people write them: 0,02 or 2% or 1/50 or 1 em 50 or odds 1:49."""
 
 import re
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from reportgen.problems import Invalid
@@ -13,6 +14,7 @@ MAX_LENGTH = 80
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?:([., _'])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _ONE_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL_MARK = re.compile(r"(?:^[-+−]?\d*|(?<=[.,])\d{3}(?![.,]\d{3}$))([.,])\d+$")
 _RATIO = re.compile(r"(.+?)(?:/| em cada | a cada | em | in | out of | por | per )(.+)")
 _ODDS = re.compile(r"(?:odds|chances?)(?: de| of)? ?(.+?)(?::| para | to )(.+)")
 _POWER = re.compile(r" ?[x×*·] ?10 ?\^ ?")
@@ -40,6 +42,33 @@ def unsure_mark(text: str) -> Invalid:
         f"or a thousands separator ({large})",
         f"write {large} or {decimal}",
     )
+
+
+def settle_marks(column: Sequence[str], usual_signs: str) -> Callable[[str], str]:
+    """Tell from a whole column what its numbers like 1.250 mean, and rewrite them beyond doubt.
+
+    A column that has 0,5 or 12,75 uses the comma for decimals, and so the point for thousands.
+    With no such sign, the file's usual decimal sign holds, unless 950 stands beside 1.200.
+    """
+    sure = [text for text in column if not could_be_thousands(text)]
+    signs = (
+        {mark[1] for text in sure if (mark := _DECIMAL_MARK.search(text))}
+        if len(sure) < len(column)
+        else set()
+    )
+    has_hundreds = any(text.isdecimal() and len(text) == 3 for text in sure)
+
+    def settled(text: str) -> str:
+        if not could_be_thousands(text):
+            return text
+        mark = text.strip()[-4]
+        if signs == {mark} or (not signs and mark in usual_signs and not has_hundreds):
+            return text.strip() + "0"
+        if len(signs) == 1:
+            return text.replace(mark, "")
+        raise unsure_mark(text)
+
+    return settled
 
 
 def _decimal(text: str, written: str) -> Fraction:

@@ -40,6 +40,11 @@ class Line(NamedTuple):
     code: bool = False
 
 
+def own_lines(markdown: str) -> list[Line]:
+    """Lines that our templates wrote, and that have no place in a user's file."""
+    return [Line(text, None) for text in markdown.split("\n")]
+
+
 class Fence(NamedTuple):
     """A block's opening line, or with no name its closing line; or a "break" or a "pause"."""
 

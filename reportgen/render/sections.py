@@ -49,10 +49,13 @@ class Sections:
     def title(self) -> str:
         return self.spec.title or self.topic
 
-    def section(self, name: str, **extra: Any) -> str:
-        candidates = [f"sections/{folder}/{name}.md" for folder in self._folders]
+    def render(self, *templates: str, **extra: Any) -> str:
+        """The first of the templates that exists."""
         with template_faults(self.theme.sources):
-            return self.theme.markdown.select_template(candidates).render(self.context | extra)
+            return self.theme.markdown.select_template(templates).render(self.context | extra)
+
+    def section(self, name: str) -> str:
+        return self.render(*(f"sections/{folder}/{name}.md" for folder in self._folders))
 
     def whole(self) -> str:
         return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())

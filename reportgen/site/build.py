@@ -1,31 +1,29 @@
-"""A build, stage by stage: read, plan, compose and print, clear up."""
+"""A build, stage by stage: plan, make, clear up."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from reportgen.course.batches import Batch
 from reportgen.course.loading import Course
 from reportgen.problems import Invalid, Problem, collecting
-from reportgen.render.printing import PANGO_MISSING, print_pdf
-from reportgen.render.sheet import Sheet
-from reportgen.site.documents import Composed, compose
+from reportgen.render.printing import PANGO_MISSING
 from reportgen.site.folder import Folder, opened
 from reportgen.site.frame import Frame
 from reportgen.site.front import FRONT_PAGE, front_files
+from reportgen.site.making import Maker
 from reportgen.site.manifest import Record
-from reportgen.site.options import Options
-from reportgen.site.plan import Job, stale_jobs, whole_jobs
-from reportgen.site.workers import Crew, Task
-
-# Told each output's path as it is made, and how many there are to make.
-Progress = Callable[[str, int], None]
+from reportgen.site.options import HANDOUT_PDF, Options
+from reportgen.site.plan import stale_jobs, whole_jobs
+from reportgen.site.progress import Progress
+from reportgen.site.workers import Crew
 
 
-@dataclass
-class Report:
-    made: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+class Report(NamedTuple):
+    made: list[str]
+    problems: list[Problem]
 
 
 def build(
@@ -33,102 +31,54 @@ def build(
     out: Path,
     options: Options,
     crew: Crew,
+    progress: Progress,
     stamp: str = "",
     force: bool = False,
-    progress: Progress = lambda path, total: None,
 ) -> Report:
-    sources = course.sources
+    """`stamp` is recorded if all goes well, so that the next build can tell that nothing changed."""
+    sources, frame = course.sources, Frame.of(course, options)
     if not sources.chosen and not sources.settings and not (out / FRONT_PAGE).exists():
         raise Invalid(
             f"there is no scenario or lecture in {sources.source}",
             "start a course with: reportgen init DIR",
         )
-    report = Report(problems=list(course.problems))
-    frame = Frame.of(course, options)
     with opened(out, options.edition) as folder:
+        maker = Maker(folder, crew, progress, problems=list(course.problems))
         jobs = whole_jobs(course, frame)
-        make(list(stale_jobs(jobs, course, folder, force)), folder, crew, report, progress)
-        if PANGO_MISSING in report.problems and not options.format:
+        maker.make(list(stale_jobs(jobs, course, folder, force)))
+        if PANGO_MISSING in maker.problems and not options.format:
             # The pages must not link to PDFs that are not there.
             web_only = whole_jobs(course, replace(frame, options=replace(options, format="html")))
-            make(
-                list(stale_jobs(web_only, course, folder, False)),
-                folder,
-                crew,
-                report,
-                lambda *_: None,
-            )
-        folder.forget(
-            partial(
-                _is_gone, course, options, {job.path(name) for job in jobs for name in job.products}
-            )
-        )
+            maker.make(list(stale_jobs(web_only, course, folder, force=False)))
+        planned = {job.path(name) for job in jobs for name in job.products}
+        folder.forget(partial(_is_gone, course, options, planned))
         if options.format != "pdf" or FRONT_PAGE in folder.manifest.outputs:
-            with collecting(report.problems):
+            with collecting(maker.problems):
                 folder.write(FRONT_PAGE, Record("", "", {}), front_files(frame, folder.manifest))
-        if not report.problems:
+        if not maker.problems:
             folder.manifest.stamp, folder.manifest.uses = stamp, _files_used(course, folder)
-        report.problems += folder.finish()
-    return Report(list(dict.fromkeys(report.made)), list(dict.fromkeys(report.problems)))
+        problems = maker.problems + folder.finish()
+    return Report(list(dict.fromkeys(maker.made)), list(dict.fromkeys(problems)))
 
 
 def refresh(
     course: Course, out: Path, options: Options, crew: Crew, paths: Collection[str]
 ) -> list[Problem]:
     """Bring just these outputs up to date, as the preview does for what is being looked at."""
-    report = Report(problems=list(course.problems))
-    jobs = [
-        job
-        for job in whole_jobs(course, Frame.of(course, options))
-        if any(job.path(name) in paths for name in job.products)
-    ]
+    batches = (
+        item
+        for item in course.items
+        if isinstance(item, Batch) and f"{item.id}/{HANDOUT_PDF}" in paths
+    )
+    paths = {
+        *paths,
+        *(f"{variant.id}/{HANDOUT_PDF}" for batch in batches for variant in batch.variants),
+    }
+    jobs = whole_jobs(course, Frame.of(course, options))
     with opened(out, options.edition) as folder:
-        make(
-            list(stale_jobs(jobs, course, folder, False, paths)),
-            folder,
-            crew,
-            report,
-            lambda *_: None,
-        )
-        report.problems += folder.finish()
-    return report.problems
-
-
-def make(jobs: list[Job], folder: Folder, crew: Crew, report: Report, progress: Progress) -> None:
-    total = sum(len(job.products) for job in jobs)
-
-    def store(
-        job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes
-    ) -> None:
-        files = {product: files} if isinstance(files, bytes) else files
-        record = Record(job.item.source, job.inputs(product), {}, composed.uses, composed.listing)
-        folder.write(
-            job.path(product), record, {job.path(name): data for name, data in files.items()}
-        )
-        report.made.append(job.path(product))
-        progress(job.path(product), total)
-
-    def deliver(job: Job, composed: Composed) -> None:
-        report.problems += [
-            replace(it, place=it.place or job.item.place) for it in composed.problems
-        ]
-        while composed.products:
-            product, content = composed.products.popitem()
-            keep = partial(store, job, composed, product)
-            if isinstance(content, Sheet):
-                crew.add(Task(print_pdf, content, job.item.place, keep, prints=True))
-            else:
-                with collecting(report.problems):
-                    keep(content)
-
-    sheets = sum(product.endswith(".pdf") for job in jobs for product in job.products)
-    crew.hire(-(-sheets // 4) or len(jobs) // 12, prints=bool(sheets))
-    for job in jobs:
-        crew.add(Task(compose, job, job.item.place, partial(deliver, job)))
-    for problem in crew.run():
-        report.problems.append(
-            PANGO_MISSING if problem.message == PANGO_MISSING.message else problem
-        )
+        maker = Maker(folder, crew, problems=list(course.problems))
+        maker.make(list(stale_jobs(jobs, course, folder, False, paths)))
+        return list(dict.fromkeys(maker.problems + folder.finish()))
 
 
 def _is_gone(

@@ -16,7 +16,11 @@ from reportgen.site.workers import attempt
 def check(sources: Sources) -> list[Problem]:
     course = Course(sources)
     problems = course.problems
+    batches: set[str] = set()
     for job in whole_jobs(course, Frame.of(course, Options(teacher=True))):
+        if "/" in job.item.id and job.item.id.partition("/")[0] in batches:
+            continue  # the overview computes every variant, and one variant tries the templates
+        batches.add(job.item.id.partition("/")[0])
         # Only a lecturer's own slides can fail to fit, and finding out takes most of a build's time.
         products = (SLIDES,) if isinstance(job.item, Lecture) else ()
         composed, faults = attempt(compose, replace(job, products=products), job.item.place)

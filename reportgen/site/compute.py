@@ -19,7 +19,7 @@ def compute(paths: Iterable[Path]) -> tuple[dict[str, Any], list[Problem]]:
         with collecting(problems):
             course = Course(Sources(path), lectures=False)
             problems += course.problems
-            for scenario in (item for item in course.items if isinstance(item, Scenario)):
+            for scenario in course.scenarios():
                 first = scenarios.setdefault(scenario.id, scenario)
                 if not Path(first.place.file).samefile(scenario.place.file):
                     message = f"this file and {first.place.file} would both be named {scenario.id}"

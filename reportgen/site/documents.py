@@ -3,20 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from reportgen.course.batches import Batch
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
 from reportgen.kinds.results import to_json
 from reportgen.problems import Problem, collecting
 from reportgen.render.content import Content
-from reportgen.render.fences import Line
+from reportgen.render.fences import own_lines
 from reportgen.render.lectures import LectureSurroundings, lecture_lines
 from reportgen.render.markdown import Parser
+from reportgen.render.overview import Overview, variant_name
 from reportgen.render.pages import Document
 from reportgen.render.sections import Sections
 from reportgen.render.sheet import Sheet
 from reportgen.render.theme import theme_for
-from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF
+from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF, SUMMARY
 from reportgen.site.plan import Job
 
 
@@ -35,6 +37,8 @@ def compose(job: Job) -> Composed:
     composed = Composed()
     if isinstance(job.item, Lecture):
         document = _lecture(job.item, job, composed)
+    elif isinstance(job.item, Batch):
+        document = _overview(job.item, job, composed)
     else:
         document = _scenario(job.item, job, composed)
     layouts = {
@@ -61,9 +65,26 @@ def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
         composed.products[RESULTS] = {RESULTS: to_json(results).encode()}
     theme = theme_for(frame.design, frame.language(spec.language), spec.digits)
     sections = Sections(spec, results, theme, content)
-    lines = [Line(text, None) for text in sections.whole().split("\n")]
-    content.blocks = Parser(content, theme).parse(lines, frame.options.teacher)
-    composed.listing = {"type": "scenario", "title": sections.title, "topic": sections.topic}
+    content.blocks = Parser(content, theme).parse(
+        own_lines(sections.whole()), frame.options.teacher
+    )
+    topic = variant_name(scenario, theme) or sections.topic
+    composed.listing = {"type": "scenario", "title": sections.title, "topic": topic}
+    return Document(content, theme, _about(job, composed.listing))
+
+
+def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
+    content = Content()
+    theme = theme_for(job.frame.design, job.frame.language(batch.spec.language), batch.spec.digits)
+    overview = Overview(batch, theme, content)
+    if SUMMARY in job.products:
+        composed.products[SUMMARY] = {SUMMARY: overview.csv()}
+    content.blocks = Parser(content, theme).parse(own_lines(overview.markdown(job.variant_links)))
+    composed.listing = {
+        "type": "batch",
+        "title": overview.sections.title,
+        "topic": overview.sections.topic,
+    }
     return Document(content, theme, _about(job, composed.listing))
 
 

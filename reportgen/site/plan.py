@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from reportgen.course.batches import Batch
+from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
-from reportgen.course.scenarios import Scenario
 from reportgen.site.folder import Folder
 from reportgen.site.frame import Frame
 from reportgen.site.freshness import key
-from reportgen.site.options import PAGES, RESULTS
+from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Job:
     frame: Frame
     products: tuple[str, ...]
     links: tuple[str, ...] = tuple(PAGES)
+    # For a batch's overview: the pages that its variants have.
+    variant_links: tuple[str, ...] = tuple(PAGES)
 
     def path(self, name: str) -> str:
         return f"{self.item.id}/{name}"
@@ -29,17 +32,37 @@ class Job:
         return key(self.item.id, self.item.source, self.item.content())
 
     def inputs(self, product: str) -> str:
-        links = self.links if product.endswith(".html") else ()
+        links = (self.links, self.variant_links) if product.endswith(".html") else ()
         return key(self._content_key, self.frame.key(self.item.kinds, product), links)
+
+    def is_selected(self, product: str) -> bool:
+        if isinstance(self.item, Batch) and product == HANDOUT:
+            # The overview is the way to the variants' slides too.
+            return self.frame.options.format != "pdf"
+        return self.frame.options.selects(product)
+
+    def is_bound(self, product: str) -> bool:
+        """Whether the product is other PDFs bound into one, which must be made first."""
+        return isinstance(self.item, Batch) and product == HANDOUT_PDF
 
 
 def whole_jobs(course: Course, frame: Frame) -> list[Job]:
     """A job for each published document, with every product that it can have."""
-    return [
-        Job(item, frame, (*PAGES, *[RESULTS] * isinstance(item, Scenario)))
-        for item in course.items
-        if item.spec.publish
-    ]
+    jobs = []
+    for item in (item for item in course.items if item.spec.publish):
+        if isinstance(item, Batch):
+            jobs += [Job(variant, frame, (*PAGES, RESULTS)) for variant in item.variants]
+            jobs.append(Job(item, frame, (HANDOUT, HANDOUT_PDF, SUMMARY)))
+        else:
+            jobs.append(
+                Job(
+                    item,
+                    frame,
+                    (*PAGES, RESULTS)[: len(PAGES) if isinstance(item, Lecture) else None],
+                )
+            )
+    # The lectures take longest, so they start first.
+    return sorted(jobs, key=lambda job: not isinstance(job.item, Lecture))
 
 
 def stale_jobs(
@@ -50,18 +73,26 @@ def stale_jobs(
     only: Collection[str] | None = None,
 ) -> Iterator[Job]:
     """The jobs, cut down to the selected products that are not up to date."""
-    for job in jobs:
-        options = job.frame.options
-        offered = (
+
+    def offered(job: Job) -> tuple[str, ...]:
+        preview, built = job.frame.options.preview, folder.manifest.outputs
+        return tuple(
             name
             for name in job.products
-            if options.selects(name) or options.preview or job.path(name) in folder.manifest.outputs
+            if job.is_selected(name) or preview or job.path(name) in built
         )
-        job = replace(job, links=tuple(offered))
+
+    for job in jobs:
+        first = (
+            Job(job.item.variants[0], job.frame, tuple(PAGES))
+            if isinstance(job.item, Batch)
+            else None
+        )
+        job = replace(job, links=offered(job), variant_links=offered(first) if first else ())
         stale = tuple(
             name
             for name in job.products
-            if (options.selects(name) if only is None else job.path(name) in only)
+            if (job.is_selected(name) if only is None else job.path(name) in only)
             and (
                 force
                 or not folder.is_current(job.path(name), job.inputs(name), course.sources.root)

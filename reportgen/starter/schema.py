@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from reportgen.course.batches import BATCH_KEYS
 from reportgen.course.settings import Settings
 from reportgen.kinds import KINDS, spec_of
 from reportgen.reading.keywords import spellings
@@ -30,6 +31,7 @@ def schema_json() -> bytes:
     for kind in KINDS:
         offered = {"anyOf": [{"enum": list(spec_of(kind).SECTIONS)}, {"type": "string"}]}
         own = schema["$defs"][kinds[kind].__name__]["properties"]
+        own |= zip(BATCH_KEYS, ({"type": "object"}, {"type": "string"}), strict=True)
         own["sections"] = {"type": ["array", "string"], "items": offered}
     for definition in schema["$defs"].values():
         _for_editors(definition)

@@ -1,0 +1,264 @@
+"""One scenario file as many variants: each combination in `vary`, or each row of `table`."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from reportgen.course.files import NamedFiles, digest
+from reportgen.course.names import file_name
+from reportgen.course.scenarios import Scenario, kind_of
+from reportgen.kinds import spec_of
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.problems import Invalid, Place, Problem, Refused, collecting
+from reportgen.reading.choices import choices_of, list_in_cell
+from reportgen.reading.keywords import find_keyword, in_portuguese, slug
+from reportgen.reading.nodes import Entries, Rejected, Scalar, place_of
+from reportgen.reading.numbers import settle_marks
+from reportgen.reading.paths import Key, read_key, with_value
+from reportgen.reading.spec import entry, read_spec
+from reportgen.reading.tables import Row, Table, read_table
+
+in_portuguese(vary="variar", table="tabela")
+BATCH_KEYS = ("vary", "table")
+MAX_VARIANTS = 5000
+MAX_NAME = 80
+_FIXED_KEYS = ("kind", "publish", "language")
+_TEXT_KEYS = ("title", "statement", "labels")
+
+
+class Change(NamedTuple):
+    """One variant as it is written. `name` is its id, if it has one; `said` names it in messages."""
+
+    values: dict[Key, Any]
+    name: str = ""
+    said: str = ""
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class Batch:
+    id: str
+    source: str
+    place: Place
+    # The first variant's inputs, under the title that the file itself gives.
+    spec: ScenarioSpec
+    varied: list[Key]
+    variants: list[Scenario]
+
+    def content(self) -> object:
+        return (
+            self.spec.title,
+            self.varied,
+            [(variant.id, variant.content()) for variant in self.variants],
+        )
+
+    @property
+    def kinds(self) -> set[str]:
+        return {*self.variants[0].kinds, "batch"}
+
+
+def is_batch(node: Entries) -> bool:
+    return any(find_keyword(key, BATCH_KEYS) for key in node)
+
+
+def read_batch(
+    node: Entries, id: str, source: str, files: NamedFiles, problems: list[Problem]
+) -> Batch | None:
+    """The batch with its good variants. Each bad one adds to `problems`."""
+    assert node.place
+    model = spec_of(kind_of(node))
+    base = Entries(((k, v) for k, v in node.items() if not find_keyword(k, BATCH_KEYS)), node.place)
+    changes = _changes(node, model, files, problems)
+    varied = [
+        key
+        for key in dict.fromkeys(key for change in changes for key in change.values)
+        if key.steps != ("title",)
+    ]
+    variants: dict[str, tuple[Scenario, Change]] = {}
+    faults: list[tuple[Change, Problem]] = []
+    for change in changes:
+        found: list[Problem] = []
+        with collecting(found, change.place or node.place):
+            changed = base
+            for key, value in change.values.items():
+                changed = with_value(changed, key.steps, value)
+            spec = read_spec(model, changed, files)
+            name = _folder_name(change, spec, varied)
+            if name in variants:
+                raise Invalid(
+                    f"its name {name} is also that of {variants[name][1].said}",
+                    "give each its own id or values",
+                )
+            own_title = Key(("title",)) in change.values
+            shown = {} if change.name or own_title else {key: spec.at(key.steps) for key in varied}
+            variants[name] = (
+                Scenario(
+                    f"{id}/{name}",
+                    source,
+                    Place(node.place.file),
+                    spec,
+                    "" if own_title else change.name,
+                    shown,
+                ),
+                change,
+            )
+        faults += [(change, problem) for problem in found]
+    counts = Counter(problem for _, problem in faults)
+    for change, problem in faults:
+        everywhere = counts[problem] == len(changes) > 1
+        problems.append(
+            problem
+            if everywhere
+            else replace(problem, message=f"in {change.said}: {problem.message}")
+        )
+    if not variants:
+        return None
+    scenarios = [scenario for scenario, _ in variants.values()]
+    title = entry(base, "title")
+    spec = scenarios[0].spec.model_copy(
+        update={"title": " ".join(title.split()) if isinstance(title, str) else None}
+    )
+    return Batch(id, source, Place(node.place.file), spec, varied, scenarios)
+
+
+def _changes(
+    node: Entries, model: type[ScenarioSpec], files: NamedFiles, problems: list[Problem]
+) -> list[Change]:
+    written = [key for key in node if find_keyword(key, BATCH_KEYS)]
+    if written[1:]:
+        raise Invalid(
+            f"{' and '.join(written)} cannot go together",
+            "keep one of them",
+            place=written[1].place,
+        )
+    value = node[written[0]]
+    try:
+        if isinstance(value, Rejected):
+            raise value.fault
+        if find_keyword(written[0], ["vary"]):
+            return list(_combinations(value, model))
+        if not isinstance(value, str):
+            raise Invalid("table takes the name of a file")
+        return list(
+            _rows(
+                read_table(
+                    *files.read(value), lambda name: _column(model, name), "keys of the scenario"
+                ),
+                model,
+                problems,
+            )
+        )
+    except Invalid as fault:
+        raise Refused(fault.problem(place_of(value))) from fault
+
+
+def varied_key(model: type[ScenarioSpec], written: str, place: Place | None) -> Key:
+    try:
+        key = read_key(model, written)
+    except Invalid as fault:
+        raise Invalid(fault.message, fault.hint, place=place) from fault
+    if key.steps[0] in _FIXED_KEYS:
+        raise Invalid(f"{written} cannot differ between variants", place=place)
+    return key
+
+
+def _combinations(vary: Any, model: type[ScenarioSpec]) -> Iterator[Change]:
+    if not isinstance(vary, Entries) or not vary:
+        raise Invalid("vary must map keys to lists of values", "write vary: {prevalence: [1%, 2%]}")
+    choices = {
+        varied_key(model, key, key.place): choices_of(values) for key, values in vary.items()
+    }
+    if len(choices) < len(vary):
+        raise Invalid("vary names one key twice")
+    if (count := math.prod(map(len, choices.values()))) > MAX_VARIANTS:
+        raise Invalid(f"vary gives {count} variants, over the limit of {MAX_VARIANTS}")
+    for values in product(*choices.values()):
+        said = ", ".join(
+            f"{key} {value if isinstance(value, str) else '…'}"
+            for key, value in zip(choices, values, strict=True)
+        )
+        yield Change(
+            dict(zip(choices, values, strict=True)),
+            said=f"the variant with {said}",
+            place=place_of(values[-1]),
+        )
+
+
+def _column(model: type[ScenarioSpec], name: str) -> bool:
+    with suppress(Invalid):
+        return bool(find_keyword(name, ["id"]) or read_key(model, name))
+    return False
+
+
+def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> Iterator[Change]:
+    if len(table.rows) > MAX_VARIANTS:
+        raise Invalid(
+            f"the table has {len(table.rows)} rows, over the limit of {MAX_VARIANTS} variants"
+        )
+    named = {
+        at: name for at, name in enumerate(table.header.cells) if name and not name.startswith("#")
+    }
+    ids = [at for at, name in named.items() if find_keyword(name, ["id"])]
+    keys = {
+        at: varied_key(model, name, table.place(table.header, at))
+        for at, name in named.items()
+        if at not in ids
+    }
+    if len(set(keys.values())) < len(keys):
+        raise Invalid(
+            "two columns name the same key", "keep one of them", place=table.place(table.header)
+        )
+    settlers = {
+        at: settle_marks([row.cells[at] for row in table.rows], table.decimal_sign) for at in keys
+    }
+
+    def value(row: Row, at: int) -> Any:
+        text, place = row.cells[at], table.place(row, at)
+        if keys[at].takes_list:
+            return list_in_cell(text, place)
+        try:
+            return Scalar.at(text if keys[at].steps[0] in _TEXT_KEYS else settlers[at](text), place)
+        except Invalid as fault:
+            return Rejected(Invalid(f"{named[at]} {fault.message}", fault.hint, place=place))
+
+    for row in table.rows:
+        with collecting(problems):
+            table.check_fits(row)
+            values = {keys[at]: value(row, at) for at in keys if row.cells[at]}
+            name = row.cells[ids[0]] if ids else ""
+            if not values and keys:
+                raise Invalid(
+                    f"row {row.number} gives no value",
+                    "fill it in, or delete it",
+                    place=table.place(row),
+                )
+            yield Change(
+                values, name, f"row {row.number}" + (f" ({name})" if name else ""), table.place(row)
+            )
+
+
+def _folder_name(change: Change, spec: ScenarioSpec, varied: list[Key]) -> str:
+    """From the id or the values, so that adding a variant renames no other."""
+    if change.name:
+        return file_name(change.name)
+    keys = [key for key in change.values if key in varied] or list(change.values)
+    parts = []
+    for key in keys:
+        value = spec.at(key.steps)
+        text = f"{value:.15g}" if isinstance(value, int | float) else str(value)
+        plain = isinstance(value, int | float) or re.fullmatch(r"[\w -]*[A-Za-z0-9][\w -]*", text)
+        word = (
+            text.replace("+", "")
+            if isinstance(value, int | float)
+            else slug(text)
+            if plain
+            else digest(text.encode())[:8]
+        )
+        parts.append(f"{slug(str(key.steps[-1]))}-{word}")
+    name = "_".join(parts)
+    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 9]}-{digest(name.encode())[:8]}"

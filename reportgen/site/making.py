@@ -1,0 +1,97 @@
+"""Carries out a plan: composes, prints and binds, and stores each output as it is finished."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from reportgen.course.batches import Batch
+from reportgen.problems import Problem, collecting
+from reportgen.render.binding import bound
+from reportgen.render.printing import PANGO_MISSING, print_pdf
+from reportgen.render.sheet import Sheet
+from reportgen.site.documents import Composed, compose
+from reportgen.site.folder import Folder
+from reportgen.site.manifest import Record
+from reportgen.site.options import HANDOUT_PDF
+from reportgen.site.plan import Job
+from reportgen.site.progress import Progress
+from reportgen.site.workers import Crew, Task
+
+# A helper takes about as long to start as this many sheets or web pages take to make.
+SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
+
+
+@dataclass
+class Maker:
+    folder: Folder
+    crew: Crew
+    progress: Progress = lambda path, total: None
+    made: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    _total: int = 0
+
+    def make(self, jobs: list[Job]) -> None:
+        products = [product for job in jobs for product in job.products]
+        self._total += len(products)
+        sheets = sum(product.endswith(".pdf") for product in products)
+        self.crew.hire(
+            -(-sheets // SHEETS_PER_HELPER) or len(jobs) // PAGES_PER_HELPER, prints=bool(sheets)
+        )
+        listings: dict[str, dict[str, str]] = {}
+        for job in jobs:
+            own = replace(
+                job, products=tuple(name for name in job.products if not job.is_bound(name))
+            )
+            self.crew.add(Task(compose, own, job.item.place, partial(self._deliver, job, listings)))
+        self._run()
+        for job in jobs:
+            if (
+                isinstance(job.item, Batch)
+                and HANDOUT_PDF in job.products
+                and job.item.id in listings
+            ):
+                with collecting(self.problems):
+                    self._bind(job, job.item, listings[job.item.id])
+
+    def _run(self) -> None:
+        for problem in self.crew.run():
+            self.problems.append(
+                PANGO_MISSING if problem.message == PANGO_MISSING.message else problem
+            )
+
+    def _deliver(self, job: Job, listings: dict[str, dict[str, str]], composed: Composed) -> None:
+        listings[job.item.id] = composed.listing
+        self.problems += [replace(it, place=it.place or job.item.place) for it in composed.problems]
+        while composed.products:
+            product, content = composed.products.popitem()
+            keep = partial(self._store, job, composed, product)
+            if isinstance(content, Sheet):
+                self.crew.add(Task(print_pdf, content, job.item.place, keep, prints=True))
+            else:
+                with collecting(self.problems):
+                    keep(content)
+
+    def _store(
+        self, job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes
+    ) -> None:
+        files = {product: files} if isinstance(files, bytes) else files
+        record = Record(job.item.source, job.inputs(product), {}, composed.uses, composed.listing)
+        self.folder.write(
+            job.path(product), record, {job.path(name): data for name, data in files.items()}
+        )
+        self.made.append(job.path(product))
+        self.progress(job.path(product), self._total)
+
+    def _bind(self, job: Job, batch: Batch, listing: dict[str, str]) -> None:
+        """Only from handouts that are all up to date: a failed one has been reported already."""
+        parts = []
+        for variant in batch.variants:
+            part = Job(variant, job.frame, ())
+            path = part.path(HANDOUT_PDF)
+            if not self.folder.is_current(path, part.inputs(HANDOUT_PDF), self.folder.path):
+                return
+            about = self.folder.manifest.outputs[path].listing
+            name = about["topic"] if variant.name or variant.varied else about["title"]
+            parts.append((name, (self.folder.path / path).read_bytes()))
+        pdf = bound(parts, listing["title"], job.frame.language(batch.spec.language))
+        self._store(job, Composed(listing=listing), HANDOUT_PDF, pdf)
