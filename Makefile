@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: course test
+.PHONY: course test bench
 
 course: .venv/installed
 	@sh tools/system-packages.sh pango
@@ -14,6 +14,9 @@ test: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	PATH="$$PATH:$(CURDIR)/.venv/tools/bin" $(BIN)/pytest -n auto
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/run.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -45,6 +45,7 @@ def finish(problems: Sequence[Problem], done: str = "") -> None:
     tally = counted(len(problems), "problem") if problems else ""
     if summary := "; ".join(filter(None, [done, tally])):
         say(summary)
+    gc.freeze()  # or Python would spend a noticeable moment collecting on its way out
     if problems:
         sys.exit(1)
 

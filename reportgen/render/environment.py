@@ -36,6 +36,7 @@ from reportgen.resources import TEMPLATES
 
 ORIGINAL = "reportgen/"
 _MODEL_MACHINERY = frozenset(dir(BaseModel))
+_verdicts: dict[tuple[type, str], bool] = {}
 
 
 class Loader(BaseLoader):
@@ -80,12 +81,13 @@ class Sandbox(SandboxedEnvironment):
     intercepted_binops = frozenset(["*", "**"])
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        # Paths, arrays and pydantic's own methods can all read or write files.
-        if isinstance(obj, PurePath) or hasattr(type(obj), "tofile"):
-            return False
-        if isinstance(obj, BaseModel) and attr in _MODEL_MACHINERY:
-            return False
-        return super().is_safe_attribute(obj, attr, value)
+        key = (type(obj), attr)
+        if key not in _verdicts or isinstance(obj, type):
+            # Paths, arrays and pydantic's own methods can all read or write files.
+            handles_files = isinstance(obj, PurePath) or hasattr(type(obj), "tofile")
+            handles_files |= isinstance(obj, BaseModel) and attr in _MODEL_MACHINERY
+            _verdicts[key] = not handles_files and super().is_safe_attribute(obj, attr, value)
+        return _verdicts[key]
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         if operator == "**":

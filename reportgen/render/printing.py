@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
@@ -13,6 +14,7 @@ from reportgen.drawing.pdf import Operators
 from reportgen.problems import Invalid, Problem, Refused
 from reportgen.render.proofs import check_pages
 from reportgen.render.sheet import FORMULA_EM, Sheet
+from reportgen.render.shortcuts import Shortcuts
 from reportgen.resources import FONTS, font_file
 
 PIXELS_PER_POINT = 4 / 3
@@ -42,6 +44,11 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
+@cache
+def _deflated(outline: str) -> bytes:
+    return zlib.compress(f"{outline} f".encode())
+
+
 class Drawn:
     """A drawing in the guise of one of WeasyPrint's images. It bypasses the slow SVG reader."""
 
@@ -59,8 +66,8 @@ class Drawn:
         forms = stream._resources["XObject"]
         for name, outline in self.operators.forms.items():
             if name not in forms:
-                form = {"Subtype": "/Form", "BBox": "[-30000 -30000 30000 30000]"}
-                forms[name] = pydyf.Stream([outline + " f"], form, compress=True)
+                form = {"Subtype": "/Form", "BBox": "[-30000 -30000 30000 30000]", "Filter": "/FlateDecode"}
+                forms[name] = pydyf.Stream([_deflated(outline)], form)
         stream.set_color(style["color"])
         stream.transform(
             a=width / self.operators.width, d=-height / self.operators.height, f=height
@@ -128,8 +135,7 @@ def _failing_on_complaints() -> Iterator[None]:
 
 def lay_out(sheet: Sheet) -> Any:
     """WeasyPrint's document, whose pages can be inspected before they are written."""
-    if not (weasyprint := load_weasyprint()):
-        raise Refused(PANGO_MISSING)
+    weasyprint = load_weasyprint()
     drawn = {
         address: Drawn(picture, address.startswith("formula:"))
         for address, picture in sheet.pictures.items()
@@ -140,8 +146,21 @@ def lay_out(sheet: Sheet) -> Any:
     return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)], cache=drawn, pdf_tags=True)
 
 
+@lru_cache(8)
+def _shortcuts(css: str) -> Shortcuts:
+    return Shortcuts(css)
+
+
+def warm_up() -> None:
+    """Load what printing needs, while there is nothing to print yet."""
+    if load_weasyprint():
+        _fonts()
+
+
 def print_pdf(sheet: Sheet) -> bytes:
-    with _failing_on_complaints():
+    if not load_weasyprint():
+        raise Refused(PANGO_MISSING)
+    with _failing_on_complaints(), _shortcuts(sheet.css).taken():
         document = lay_out(sheet)
         check_pages(document, sheet)
         pdf: bytes = document.write_pdf(pdf_tags=True)

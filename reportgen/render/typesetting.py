@@ -5,12 +5,14 @@ ziamath lays the formula out. Its tree is read directly: going through its SVG t
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import count
 from typing import Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 import ziamath
 from ziamath import drawable
+from ziamath.nodes.mrow import Mrow
 
 from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Glyph, Outline, Segment, Shape
@@ -21,26 +23,64 @@ from reportgen.render.sheet import SIZE
 MARGIN = 0.6
 _OVERBARS = ("¯", "\u0332")
 _LARGE_OPERATORS = ("∑", "∏", "∫")
+_FENCES = tuple("()[]{}|‖⟨⟩⌊⌋⌈⌉/∣")
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mroot", "mmultiscripts")
 _BESIDE = {"munder": "msub", "munderover": "msubsup"}
 _outlines: dict[int, Outline] = {}
 
 
+class _Row(Mrow, tag="mrow"):  # type: ignore[misc,call-arg]
+    """ziamath lays each row out twice, to size its brackets. Most rows have none that stretch."""
+
+    def _get_height_nostretch(self, line: list[Element], **options: Any) -> Any:
+        stretches = any(
+            operator.text in _FENCES and operator.get("stretchy") != "false"
+            for child in line
+            for operator in ([child] if child.tag == "mo" else child[:1] if child.tag in _SCRIPTED else ())
+        )
+        return super()._get_height_nostretch(line, **options) if stretches else (0, 0)
+
+
 @lru_cache(2048)
 def typeset(formula: Formula) -> Drawing:
+    """Digits are all of one width, so formulas that differ only in them share one layout."""
     tree = formula.tree()
+    scripts = {id(inner) for outer in tree.iter() if outer.tag in _SCRIPTED for part in outer[1:] for inner in part.iter()}
+    digits: list[str] = []
+    for number in tree.iter("mn"):
+        if id(number) not in scripts:
+            number.set("first-digit", str(len(digits)))
+            digits += re.findall("[0-9]", number.text or "")
+            number.text = re.sub("[0-9]", "0", number.text or "")
     tree.set("display", "block" if formula.display else "inline")
+    try:
+        drawing, slots = _laid_out(tostring(tree, "unicode"))
+    except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
+        raise Invalid(f"this formula cannot be typeset for print: {formula.spoken()[:60]}") from error
+    marks = list(drawing.marks)
+    for position, slot in slots:
+        marks[position] = Glyph(*_digit(digits[slot]), *marks[position][2:])  # type: ignore[arg-type]
+    return drawing._replace(marks=tuple(marks))
+
+
+@cache
+def _digit(digit: str) -> tuple[str, Outline]:
+    return _named(ziamath.zmath.loadedfonts["default"].glyph(digit))
+
+
+@lru_cache(2048)
+def _laid_out(mathml: str) -> tuple[Drawing, list[tuple[int, int]]]:
+    """The drawing, and for each mark that stands for a digit: its position and that digit's."""
+    tree = fromstring(mathml)
     for element in list(tree.iter()):
         _adapt(element)
-    try:
-        root = ziamath.Math(tree, size=SIZE).node
-    except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
-        raise Invalid(
-            f"this formula cannot be typeset for print: {formula.spoken()[:60]}"
-        ) from error
+    root = ziamath.Math(tree, size=SIZE).node
     box = root.bbox
     left, depth = MARGIN - min(box.xmin, 0), MARGIN - min(box.ymin, box.ymax, 0)
-    marks = tuple(_marks(root, left, depth))
-    return Drawing(left + box.xmax + MARGIN, depth + max(box.ymax, 0) + MARGIN, marks, depth)
+    marks = list(_marks(root, left, depth))
+    slots = [(position, slot) for position, (_, slot) in enumerate(marks) if slot is not None]
+    size = (left + box.xmax + MARGIN, depth + max(box.ymax, 0) + MARGIN)
+    return Drawing(*size, tuple(mark for mark, _ in marks), depth), slots
 
 
 def _adapt(element: Element) -> None:
@@ -76,34 +116,34 @@ def _adapt(element: Element) -> None:
     elif element.tag == "mo" and element.text in ("\u2061", "\u2062", "\u2063"):
         element.tag, element.text = "mspace", None
         element.set("width", element.get("lspace", "0em"))
+    for name in ("lspace", "rspace", "width"):
+        if length := re.fullmatch(r"(-?[\d.]+)em", element.get(name, "")):
+            element.set(name, f"{float(length[1]) * 0.75}em")  # ziamath's em is a third too long
     if element.tag == "mtext":
         # ziamath draws a hyphen as a rule, and fails on empty text.
         element.text = (element.text or "\u200a").replace("-", "\u2010")
 
 
-def _marks(node: Any, x: float, y: float, colour: str | None = None) -> Iterator[Glyph | Shape]:
+def _marks(node: Any, x: float, y: float, colour: str | None = None, slot: int | None = None) -> Iterator[tuple[Glyph | Shape, int | None]]:
     if getattr(node, "phantom", False):
         return
     colour = node.style.mathcolor if str(node.style.mathcolor).startswith("#") else colour
     if isinstance(node, drawable.Glyph):
-        yield from _glyphs(node, x, y, colour)
+        yield from ((glyph, slot) for glyph in _glyphs(node, x, y, colour))
     elif isinstance(node, drawable.HLine):
-        yield _rule(x, y - node.lw, node.length, node.lw, colour)
+        yield _rule(x, y - node.lw, node.length, node.lw, colour), None
     elif isinstance(node, drawable.VLine):
-        yield _rule(x - node.lw / 2, y - node.height, node.lw, node.height, colour)
+        yield _rule(x - node.lw / 2, y - node.height, node.lw, node.height, colour), None
     elif isinstance(node, drawable.Box | drawable.Diagonal):
         left, right, top = x, x + node.width, y + node.height
-        frame = (
-            [(left, top), (right, y)]
-            if isinstance(node, drawable.Diagonal)
-            else [(left, y), (right, y), (right, top), (left, top), (left, y)]
-        )
-        yield Shape(
-            Outline.of(zip("MLLLL", frame, strict=False)), stroke=colour or INK, width=node.lw
-        )
-    else:
-        for (right, down), child in zip(getattr(node, "nodexy", ()), node.nodes, strict=False):
-            yield from _marks(child, x + right, y - down, colour)
+        frame = [(left, y), (right, y), (right, top), (left, top), (left, y)]
+        corners = [(left, top), (right, y)] if isinstance(node, drawable.Diagonal) else frame
+        yield Shape(Outline.of(zip("MLLLL", corners, strict=False)), stroke=colour or INK, width=node.lw), None
+    elif hasattr(node, "nodexy"):
+        first = node.element.get("first-digit")
+        slots = count(int(first or 0))
+        for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
+            yield from _marks(child, x + right, y - down, colour, next(slots) if first and child.char == "0" else None)
 
 
 def _rule(x: float, y: float, width: float, height: float, colour: str | None) -> Shape:
@@ -119,11 +159,14 @@ def _glyphs(node: Any, x: float, y: float, colour: str | None) -> Iterator[Glyph
         shifts = [(0, at * scale) if glyph.vert else (at * scale, 0) for at in glyph.offsets]
         parts = [(part, *shift) for part, shift in zip(glyph.glyphs, shifts, strict=True)]
     for part, right, up in parts:
-        if part.index not in _outlines:
-            _outlines[part.index] = Outline.of(_segments(part))
         if part.operators:
-            matrix = (scale, 0, 0, scale, x + right, y + up)
-            yield Glyph(f"m{part.index}", _outlines[part.index], matrix, colour)
+            yield Glyph(*_named(part), (scale, 0, 0, scale, x + right, y + up), colour)
+
+
+def _named(glyph: Any) -> tuple[str, Outline]:
+    if glyph.index not in _outlines:
+        _outlines[glyph.index] = Outline.of(_segments(glyph))
+    return f"m{glyph.index}", _outlines[glyph.index]
 
 
 def _segments(glyph: Any) -> Iterator[Segment]:

@@ -118,6 +118,7 @@ class PaperWriter(Writer):
     def __init__(self, content: Content) -> None:
         super().__init__(content)
         self.pictures: dict[str, Operators | bytes] = {}
+        self._addresses: dict[Formula, str] = {}
 
     def __call__(self, text: str) -> Markup:
         # A link to a neighbouring page means nothing in a PDF, which travels alone.
@@ -130,8 +131,9 @@ class PaperWriter(Writer):
             drawing = typeset(formula)
         except Invalid as fault:
             raise Invalid(fault.message, fault.hint, place=place) from fault
-        address = f"formula:{len(self.pictures)}"
-        self.pictures[address] = to_operators(drawing)
+        address = self._addresses.setdefault(formula, f"formula:{len(self.pictures)}")
+        if address not in self.pictures:
+            self.pictures[address] = to_operators(drawing)
         drop = (
             ""
             if formula.display

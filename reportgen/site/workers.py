@@ -64,9 +64,9 @@ def _help(connection: Any, prints: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*GC_THRESHOLDS)
     if prints:
-        from reportgen.render.printing import load_weasyprint
+        from reportgen.render.printing import warm_up
 
-        load_weasyprint()
+        warm_up()
     try:
         while True:
             connection.send(attempt(*connection.recv()))

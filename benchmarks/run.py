@@ -1,0 +1,140 @@
+"""Times reportgen against R Markdown, side by side on the same cores, and prints Markdown tables.
+
+Each figure is the median of its runs, and the two programs' runs alternate.
+"""
+
+import argparse
+import compileall
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections import defaultdict
+from pathlib import Path
+
+from reportgen.resources import PACKAGE
+from reportgen.site.workers import usable_cores
+
+HERE = Path(__file__).resolve().parent
+REPORTGEN = [sys.executable, "-m", "reportgen"]
+ENVIRONMENT = os.environ | {"LANG": "C.UTF-8"}
+HANDOUT = """kind: diagnostic
+test: {sensitivity: 0.9, specificity: 0.8}
+sequences: ["+++"]
+sections: [problem, tables, icons, theorem, curves, odds, sequences]
+"""
+
+
+def timed(*commands, cwd=None):
+    """The seconds that the commands take side by side, and the most megabytes that one process took."""
+    start, peak = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    running = [subprocess.Popen(list(map(str, it)), env=ENVIRONMENT, cwd=cwd, **quiet) for it in commands]
+    for process in running:
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"failed: {process.args}")
+        peak = max(peak, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    return time.perf_counter() - start, peak
+
+
+def batch(count):
+    return HANDOUT + f"vary: {{prevalence: {{from: 0.011, to: {(10 + count) / 1000}, step: 0.001}}}}\n"
+
+
+def emptied(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
+def ours(work, scenario, cold=True):
+    (work / "course").mkdir(exist_ok=True)
+    (work / "course/a.yaml").write_text(scenario)
+    out = emptied(work / "out") if cold else work / "out"
+    return timed([*REPORTGEN, "build", work / "course", "-o", out, "--only", "handout"])
+
+
+def r_handouts(work, count):
+    share, out = -(-count // usable_cores()), emptied(work / "r")
+    ranges = [(first, min(first + share - 1, count)) for first in range(1, count + 1, share)]
+    return timed(*(["Rscript", HERE / "peer/batch.R", first, last, out] for first, last in ranges))[0]
+
+
+def r_html(work):
+    shutil.copy(HERE / "peer/handout.Rmd", work)
+    render = 'rmarkdown::render("handout.Rmd", "html_document", quiet = TRUE)'
+    return timed(["Rscript", "-e", render], cwd=work)[0]
+
+
+def edits_under_serve(work, count=7):
+    """From saving the file until the server gives the page with the new number."""
+    source = work / "served/a.yaml"
+    source.parent.mkdir(exist_ok=True)
+    source.write_text(HANDOUT + "prevalence: 0.011\n")
+    command = [*REPORTGEN, "serve", source.parent, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        page = re.search(r"http://\S+", server.stderr.readline())[0] + "a/index.html"
+        for edit in range(count + 1):
+            start = time.perf_counter()
+            source.write_text(HANDOUT + f"prevalence: 0.0{edit + 2}17\n")
+            while f"0,0{edit + 2}17".encode() not in urllib.request.urlopen(page).read():
+                time.sleep(0.01)
+            if edit:
+                yield time.perf_counter() - start
+            time.sleep(1)
+        server.terminate()
+
+
+def side_by_side(work, runs):
+    seconds, peak = defaultdict(list), 0
+    for _ in range(runs):
+        for _ in range(3):
+            seconds["R one"].append(r_handouts(work, 1))
+            seconds["one"].append(ours(work, HANDOUT + "prevalence: 0.011\n")[0])
+            seconds["R html"].append(r_html(work))
+        seconds["R forty"].append(r_handouts(work, 40))
+        seconds["forty"].append(ours(work, batch(40))[0])
+        seconds["again"] += [ours(work, batch(40), cold=False)[0] for _ in range(3)]
+    seconds["serve"] = list(edits_under_serve(work))
+    large, peak = ours(work, batch(400))
+    median = {name: statistics.median(times) for name, times in seconds.items()}
+    print("| work | reportgen | R Markdown | ratio |\n|---|---|---|---|")
+    for label, own, peer in (
+        ("40 handouts from cold, HTML and PDF", "forty", "R forty"),
+        ("one handout from cold, HTML and PDF", "one", "R one"),
+        ("an edit under `serve`, against its HTML render", "serve", "R html"),
+        ("the 40 again, nothing changed", "again", "R forty"),
+    ):
+        print(f"| {label} | {median[own]:.2f} s | {median[peer]:.1f} s | {median[peer] / median[own]:.1f} |")
+    print(f"\n400 handouts: {large:.0f} s, {large / median['forty']:.1f} times the 40; at most {peak:.0f} MB.\n")
+
+
+def on_their_own(work, runs):
+    examples = HERE.parent / "scenarios"
+    cases = {"`--help`": ["--help"], "`check`, the example course": ["check", examples]}
+    cases["`compute`, one diagnostic test"] = ["compute", examples / "triagem.yaml"]
+    cases["`compute`, the example course"] = ["compute", examples]
+    for name in ("triagem", "gravidade", "proporcao"):
+        cases[f"`build {name}.yaml`, all four files"] = ["build", examples / f"{name}.yaml", "-o", work / "out"]
+    cases["`build`, the example course"] = ["build", examples, "-o", work / "out"]
+    print("| from cold | time |\n|---|---|")
+    for label, arguments in cases.items():
+        times = [timed([*REPORTGEN, *arguments])[0] for _ in range(runs) if emptied(work / "out")]
+        print(f"| {label} | {statistics.median(times):.2f} s |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    runs = parser.parse_args().runs
+    if not shutil.which("Rscript"):
+        sys.exit("R Markdown is not installed: see docs/performance.md")
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does on installing
+    with tempfile.TemporaryDirectory() as folder:
+        side_by_side(Path(folder), runs)
+        on_their_own(Path(folder), runs)
