@@ -34,7 +34,9 @@ def timed(*commands, cwd=None):
     """The seconds that the commands take side by side, and the most megabytes that one process took."""
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    running = [subprocess.Popen(list(map(str, it)), env=ENVIRONMENT, cwd=cwd, **quiet) for it in commands]
+    running = [
+        subprocess.Popen(list(map(str, it)), env=ENVIRONMENT, cwd=cwd, **quiet) for it in commands
+    ]
     for process in running:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -44,7 +46,9 @@ def timed(*commands, cwd=None):
 
 
 def batch(count):
-    return HANDOUT + f"vary: {{prevalence: {{from: 0.011, to: {(10 + count) / 1000}, step: 0.001}}}}\n"
+    return (
+        HANDOUT + f"vary: {{prevalence: {{from: 0.011, to: {(10 + count) / 1000}, step: 0.001}}}}\n"
+    )
 
 
 def emptied(folder):
@@ -62,7 +66,9 @@ def ours(work, scenario, cold=True):
 def r_handouts(work, count):
     share, out = -(-count // usable_cores()), emptied(work / "r")
     ranges = [(first, min(first + share - 1, count)) for first in range(1, count + 1, share)]
-    return timed(*(["Rscript", HERE / "peer/batch.R", first, last, out] for first, last in ranges))[0]
+    return timed(*(["Rscript", HERE / "peer/batch.R", first, last, out] for first, last in ranges))[
+        0
+    ]
 
 
 def r_html(work):
@@ -110,8 +116,12 @@ def side_by_side(work, runs):
         ("an edit under `serve`, against its HTML render", "serve", "R html"),
         ("the 40 again, nothing changed", "again", "R forty"),
     ):
-        print(f"| {label} | {median[own]:.2f} s | {median[peer]:.1f} s | {median[peer] / median[own]:.1f} |")
-    print(f"\n400 handouts: {large:.0f} s, {large / median['forty']:.1f} times the 40; at most {peak:.0f} MB.\n")
+        print(
+            f"| {label} | {median[own]:.2f} s | {median[peer]:.1f} s | {median[peer] / median[own]:.1f} |"
+        )
+    print(
+        f"\n400 handouts: {large:.0f} s, {large / median['forty']:.1f} times the 40; at most {peak:.0f} MB.\n"
+    )
 
 
 def on_their_own(work, runs):
@@ -120,7 +130,12 @@ def on_their_own(work, runs):
     cases["`compute`, one diagnostic test"] = ["compute", examples / "triagem.yaml"]
     cases["`compute`, the example course"] = ["compute", examples]
     for name in ("triagem", "gravidade", "proporcao"):
-        cases[f"`build {name}.yaml`, all four files"] = ["build", examples / f"{name}.yaml", "-o", work / "out"]
+        cases[f"`build {name}.yaml`, all four files"] = [
+            "build",
+            examples / f"{name}.yaml",
+            "-o",
+            work / "out",
+        ]
     cases["`build`, the example course"] = ["build", examples, "-o", work / "out"]
     print("| from cold | time |\n|---|---|")
     for label, arguments in cases.items():

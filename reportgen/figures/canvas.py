@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
@@ -60,15 +59,22 @@ Key = Pen | Dot | Swatch
 
 
 class Canvas:
+    """It stands in for matplotlib's Figure, whose import brings in all of Axes and is slow."""
+
+    dpi = 72
+
     def __init__(self, height: float, width: float = WIDTH) -> None:
         self.width, self.height = width, height
-        self.figure = Figure(dpi=72, frameon=False)
+        self.artists: list[Artist] = []
         self.texts: list[Text] = []
+
+    def get_figure(self, root: bool = True) -> "Canvas":
+        return self
 
     def _add(self, artist: Artist, clip: Bbox | None = None) -> None:
         artist.set_transform(IdentityTransform())
-        artist.set_zorder(0)
-        self.figure.add_artist(artist)
+        artist.set_figure(self)  # type: ignore[arg-type]
+        self.artists.append(artist)
         if clip:
             artist.set_clip_box(clip)
 
@@ -183,5 +189,6 @@ class Canvas:
 
     def drawing(self) -> Drawing:
         recorder = Recorder()
-        self.figure.draw(recorder)
+        for artist in self.artists:
+            artist.draw(recorder)
         return Drawing(self.width, self.height, tuple(recorder.marks))

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from reportgen.drawing.pdf import Operators
-from reportgen.problems import Invalid, Problem, Refused
+from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.render.proofs import check_pages
 from reportgen.render.sheet import FORMULA_EM, Sheet
 from reportgen.render.shortcuts import Shortcuts
@@ -66,7 +66,11 @@ class Drawn:
         forms = stream._resources["XObject"]
         for name, outline in self.operators.forms.items():
             if name not in forms:
-                form = {"Subtype": "/Form", "BBox": "[-30000 -30000 30000 30000]", "Filter": "/FlateDecode"}
+                form = {
+                    "Subtype": "/Form",
+                    "BBox": "[-30000 -30000 30000 30000]",
+                    "Filter": "/FlateDecode",
+                }
                 forms[name] = pydyf.Stream([_deflated(outline)], form)
         stream.set_color(style["color"])
         stream.transform(
@@ -151,12 +155,6 @@ def _shortcuts(css: str) -> Shortcuts:
     return Shortcuts(css)
 
 
-def warm_up() -> None:
-    """Load what printing needs, while there is nothing to print yet."""
-    if load_weasyprint():
-        _fonts()
-
-
 def print_pdf(sheet: Sheet) -> bytes:
     if not load_weasyprint():
         raise Refused(PANGO_MISSING)
@@ -165,3 +163,9 @@ def print_pdf(sheet: Sheet) -> bytes:
         check_pages(document, sheet)
         pdf: bytes = document.write_pdf(pdf_tags=True)
     return pdf
+
+
+def rehearse(sheet: Sheet) -> None:
+    """Print a sheet only to load what printing needs. Any fault will show again in a real one."""
+    with collecting([]):
+        print_pdf(sheet)

@@ -16,7 +16,9 @@ FORMULA, PICTURE, FENCE, LINE, NOTE = "\ue003", "\ue004", "\ue005", "\ue006", "\
 
 VALUE = re.compile(f"([{TEXT}{NUMBER}])([^{END}]*){END}")
 # Our own characters, and those that XML cannot hold.
-_RESERVED: dict[int, str | None] = dict.fromkeys([*range(0xE000, 0xE180), *range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
+_RESERVED: dict[int, str | None] = dict.fromkeys(
+    [*range(0xE000, 0xE180), *range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF]
+)
 _HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} | {10: " ", 13: " "}
 _SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation}
 

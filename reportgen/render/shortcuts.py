@@ -8,6 +8,7 @@ import copy
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from typing import Any, TextIO
 from xml.etree import ElementTree
 
@@ -30,7 +31,8 @@ class Shortcuts:
     def __init__(self, css: str) -> None:
         self._floats_notes = bool(re.search(r"float:\s*(foot)?note|note\(", css))
         self._styles: dict[Any, Any] = {}
-        self._lines: dict[Any, Any] = {}
+        # Each entry keeps its styles alive, so that their ids stay their own.
+        self._measures: dict[Any, Any] = {}
 
     @contextmanager
     def taken(self) -> Iterator[None]:
@@ -39,18 +41,33 @@ class Shortcuts:
         from weasyprint import css, html
         from weasyprint.layout import inline, preferred
 
-        if len(self._styles) + len(self._lines) > MAX_REMEMBERED:
+        if len(self._styles) + len(self._measures) > MAX_REMEMBERED:
             self._styles.clear()
-            self._lines.clear()
-        split = self._remembering_lines(inline.split_first_line, css.AnonymousStyle)
+            self._measures.clear()
+        split = self._remembering_lines(inline.split_first_line)
         # Each element would get five pseudo-elements, in case it floats as a footnote.
         defaults = html.UA_STYLESHEET.matcher
-        needed = [rule for rule in defaults.other_selectors if self._floats_notes or "note" not in (rule[3] or "")]
+        needed = [
+            rule
+            for rule in defaults.other_selectors
+            if self._floats_notes or "note" not in (rule[3] or "")
+        ]
         with ExitStack() as stack:
             for owner, name, replacement in (
-                (css.StyleFor, "set_computed_styles", self._sharing_styles(css.StyleFor.set_computed_styles)),
+                (
+                    css.StyleFor,
+                    "set_computed_styles",
+                    self._sharing_styles(css.StyleFor.set_computed_styles),
+                ),
                 (defaults, "other_selectors", needed),
                 (tinyhtml5, "parse", _parse_html),
+                (
+                    preferred,
+                    "table_cell_min_max_content_width",
+                    self._remembering_cells(preferred.table_cell_min_max_content_width),
+                ),
+                (inline, "can_break_text", _can_break_text),
+                (preferred, "can_break_text", _can_break_text),
                 (inline, "split_first_line", split),
                 (preferred, "split_first_line", split),
                 (pydyf.PDF, "page_references", property(_PageReferences)),
@@ -61,7 +78,14 @@ class Shortcuts:
     def _sharing_styles(self, compute: Any) -> Any:
         """Equal declarations under the same parent give the same style, in any document."""
 
-        def set_computed_styles(styles: Any, element: Any, parent: Any, root: Any = None, pseudo_type: Any = None, **more: Any) -> None:
+        def set_computed_styles(
+            styles: Any,
+            element: Any,
+            parent: Any,
+            root: Any = None,
+            pseudo_type: Any = None,
+            **more: Any,
+        ) -> None:
             cascaded = styles.get_cascaded_styles().get((element, pseudo_type), {})
             computed = styles.get_computed_styles()
             if not isinstance(element, ElementTree.Element) or "anchor" in cascaded:
@@ -69,7 +93,11 @@ class Shortcuts:
             above = computed.get((parent, None))
             # Declarations from a stylesheet are the same objects each time; an attribute's are not.
             identify: Any = repr if {"style", "lang", "href"} & element.attrib.keys() else id
-            key = (id(above), pseudo_type, *((name, identify(value)) for name, (value, _) in cascaded.items()))
+            key = (
+                id(above),
+                pseudo_type,
+                *((name, identify(value)) for name, (value, _) in cascaded.items()),
+            )
             if key not in self._styles:
                 compute(styles, element, parent, root, pseudo_type, **more)
                 self._styles[key] = computed[element, pseudo_type]
@@ -78,21 +106,38 @@ class Shortcuts:
 
         return set_computed_styles
 
-    def _remembering_lines(self, split: Any, anonymous: type) -> Any:
+    def _remembering_lines(self, split: Any) -> Any:
         """Most of the text is the same in each handout, and breaks at the same places."""
 
-        def split_first_line(text: str, style: Any, context: Any, *room: Any, **options: Any) -> Any:
-            owner = style
-            while isinstance(owner, anonymous):
-                owner = owner.parent_style  # type: ignore[attr-defined]
-            key = (text, id(owner), room, *options.items())
-            if key not in self._lines:
-                # The style is kept alive, so that its id stays its own.
-                self._lines[key] = owner, split(text, style, context, *room, **options)
-            layout, *measures = self._lines[key][1]
+        def split_first_line(
+            text: str, style: Any, context: Any, *room: Any, **options: Any
+        ) -> Any:
+            key = (text, id(style), room, *options.items())
+            if key not in self._measures:
+                self._measures[key] = style, split(text, style, context, *room, **options)
+            layout, *measures = self._measures[key][1]
             return copy.copy(layout), *measures
 
         return split_first_line
+
+    def _remembering_cells(self, measure: Any) -> Any:
+        def table_cell_min_max_content_width(context: Any, cell: Any, outer: bool = True) -> Any:
+            boxes = list(cell.descendants())
+            if any(hasattr(box, "replacement") for box in boxes):
+                return measure(context, cell, outer)
+            key = (outer, *((id(box.style), getattr(box, "text", None)) for box in boxes))
+            if key not in self._measures:
+                self._measures[key] = [box.style for box in boxes], measure(context, cell, outer)
+            return self._measures[key][1]
+
+        return table_cell_min_max_content_width
+
+
+@lru_cache(20_000)
+def _can_break_text(text: str, language: str) -> Any:
+    from weasyprint.text.line_break import can_break_text
+
+    return can_break_text(text, language)
 
 
 def _parse_html(source: TextIO, **_: Any) -> ElementTree.Element:

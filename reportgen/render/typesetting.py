@@ -36,7 +36,9 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[misc,call-arg]
         stretches = any(
             operator.text in _FENCES and operator.get("stretchy") != "false"
             for child in line
-            for operator in ([child] if child.tag == "mo" else child[:1] if child.tag in _SCRIPTED else ())
+            for operator in (
+                [child] if child.tag == "mo" else child[:1] if child.tag in _SCRIPTED else ()
+            )
         )
         return super()._get_height_nostretch(line, **options) if stretches else (0, 0)
 
@@ -45,7 +47,13 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[misc,call-arg]
 def typeset(formula: Formula) -> Drawing:
     """Digits are all of one width, so formulas that differ only in them share one layout."""
     tree = formula.tree()
-    scripts = {id(inner) for outer in tree.iter() if outer.tag in _SCRIPTED for part in outer[1:] for inner in part.iter()}
+    scripts = {
+        id(inner)
+        for outer in tree.iter()
+        if outer.tag in _SCRIPTED
+        for part in outer[1:]
+        for inner in part.iter()
+    }
     digits: list[str] = []
     for number in tree.iter("mn"):
         if id(number) not in scripts:
@@ -56,10 +64,12 @@ def typeset(formula: Formula) -> Drawing:
     try:
         drawing, slots = _laid_out(tostring(tree, "unicode"))
     except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
-        raise Invalid(f"this formula cannot be typeset for print: {formula.spoken()[:60]}") from error
+        raise Invalid(
+            f"this formula cannot be typeset for print: {formula.spoken()[:60]}"
+        ) from error
     marks = list(drawing.marks)
     for position, slot in slots:
-        marks[position] = Glyph(*_digit(digits[slot]), *marks[position][2:])  # type: ignore[arg-type]
+        marks[position] = Glyph(*_digit(digits[slot]), *marks[position][2:])
     return drawing._replace(marks=tuple(marks))
 
 
@@ -124,7 +134,9 @@ def _adapt(element: Element) -> None:
         element.text = (element.text or "\u200a").replace("-", "\u2010")
 
 
-def _marks(node: Any, x: float, y: float, colour: str | None = None, slot: int | None = None) -> Iterator[tuple[Glyph | Shape, int | None]]:
+def _marks(
+    node: Any, x: float, y: float, colour: str | None = None, slot: int | None = None
+) -> Iterator[tuple[Glyph | Shape, int | None]]:
     if getattr(node, "phantom", False):
         return
     colour = node.style.mathcolor if str(node.style.mathcolor).startswith("#") else colour
@@ -138,12 +150,23 @@ def _marks(node: Any, x: float, y: float, colour: str | None = None, slot: int |
         left, right, top = x, x + node.width, y + node.height
         frame = [(left, y), (right, y), (right, top), (left, top), (left, y)]
         corners = [(left, top), (right, y)] if isinstance(node, drawable.Diagonal) else frame
-        yield Shape(Outline.of(zip("MLLLL", corners, strict=False)), stroke=colour or INK, width=node.lw), None
+        yield (
+            Shape(
+                Outline.of(zip("MLLLL", corners, strict=False)), stroke=colour or INK, width=node.lw
+            ),
+            None,
+        )
     elif hasattr(node, "nodexy"):
         first = node.element.get("first-digit")
         slots = count(int(first or 0))
         for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
-            yield from _marks(child, x + right, y - down, colour, next(slots) if first and child.char == "0" else None)
+            yield from _marks(
+                child,
+                x + right,
+                y - down,
+                colour,
+                next(slots) if first and child.char == "0" else None,
+            )
 
 
 def _rule(x: float, y: float, width: float, height: float, colour: str | None) -> Shape:

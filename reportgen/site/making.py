@@ -7,10 +7,12 @@ from functools import partial
 from reportgen.course.batches import Batch
 from reportgen.problems import Problem, collecting
 from reportgen.render.binding import bound
-from reportgen.render.printing import PANGO_MISSING, print_pdf
+from reportgen.render.printing import PANGO_MISSING, print_pdf, rehearse
 from reportgen.render.sheet import Sheet
+from reportgen.render.theme import theme_for
 from reportgen.site.documents import Composed, compose
 from reportgen.site.folder import Folder
+from reportgen.site.frame import Frame
 from reportgen.site.manifest import Record
 from reportgen.site.options import HANDOUT_PDF
 from reportgen.site.plan import Job
@@ -37,6 +39,8 @@ class Maker:
         self.crew.hire(
             -(-sheets // SHEETS_PER_HELPER) or len(jobs) // PAGES_PER_HELPER, prints=bool(sheets)
         )
+        if sheets and self.crew.has_helpers:
+            self._rehearse(jobs[0].frame)
         listings: dict[str, dict[str, str]] = {}
         for job in jobs:
             own = replace(
@@ -52,6 +56,13 @@ class Maker:
             ):
                 with collecting(self.problems):
                     self._bind(job, job.item, listings[job.item.id])
+
+    def _rehearse(self, frame: Frame) -> None:
+        """A helper loads the styles and the fonts while the first document is being composed."""
+        with collecting([]):
+            css = theme_for(frame.design, frame.language(), 3).stylesheet("content", "paper")
+            sheet = Sheet('<html lang="en"><title>a</title><h2>a</h2><p>a <i>a</i>', css, {})
+            self.crew.add(Task(rehearse, sheet, None, lambda _: None, prints=True))
 
     def _run(self) -> None:
         for problem in self.crew.run():

@@ -64,9 +64,9 @@ def _help(connection: Any, prints: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*GC_THRESHOLDS)
     if prints:
-        from reportgen.render.printing import warm_up
+        from reportgen.render.printing import load_weasyprint
 
-        warm_up()
+        load_weasyprint()
     try:
         while True:
             connection.send(attempt(*connection.recv()))
@@ -96,6 +96,10 @@ class Crew:
             self._changed.notify_all()
         for helper in self._helpers:
             helper.kill()
+
+    @property
+    def has_helpers(self) -> bool:
+        return bool(self._helpers)
 
     def hire(self, helpers: int, prints: bool) -> None:
         """Have this many helpers, if the crew's size allows. The first of a printing build only prints."""
