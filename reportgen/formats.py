@@ -117,6 +117,16 @@ class Numbers:
                 return digits
         return 12
 
+    def digits_across(self, lower: float | None, upper: float | None, *others: float | None) -> int:
+        """Digits for an interval: enough to show its length, as [174; 175] would not."""
+        digits = self.digits_apart(lower, upper, *others)
+        if lower is None or upper is None or not 0 < upper - lower < math.inf:
+            return digits
+        size, length = (
+            math.floor(math.log10(x)) for x in (max(abs(lower), abs(upper)), upper - lower)
+        )
+        return max(digits, min(size - length + min(self.digits, 2), 15))
+
     def apart(self, *values: float | None, percent: bool = False) -> list[Number]:
         """The values that one sentence or one interval compares, printed so that they differ."""
         show: Callable[[float | None, int], Number] = self.percent if percent else self.number

@@ -29,7 +29,10 @@ def test_every_message_is_marked_and_translated_with_its_values(path):
         assert not PORTUGUESE.search(english[message]), english[message]
 
 
-@pytest.mark.parametrize("name", ["common", "no-successes", "huge-n", "fine-grid"])
+@pytest.mark.parametrize(
+    "name",
+    ["common", "no-successes", "fine-grid", "empty-cells", "backwards", "no-events", "two-values"],
+)
 def test_pages_are_english_numbers_included(site, name):
     built = run(
         "build",

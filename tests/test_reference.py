@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 from support import at
 
-from reportgen.kinds import KINDS
-
 CASES = json.loads((Path(__file__).parent / "reference/cases.json").read_text("utf-8"))["cases"]
-CASES = [case for case in CASES if case["scenario"]["kind"] in KINDS]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -28,6 +28,7 @@ BATCH_KEYS = ("vary", "table")
 MAX_VARIANTS = 5000
 MAX_NAME = 80
 _FIXED_KEYS = ("kind", "publish", "language")
+_IGNORING = " (to have a column ignored, start its name with #)"
 _TEXT_KEYS = ("title", "statement", "labels")
 
 
@@ -157,11 +158,13 @@ def _changes(
         raise Refused(fault.problem(place_of(value))) from fault
 
 
-def varied_key(model: type[ScenarioSpec], written: str, place: Place | None) -> Key:
+def varied_key(
+    model: type[ScenarioSpec], written: str, place: Place | None, advice: str = ""
+) -> Key:
     try:
         key = read_key(model, written)
     except Invalid as fault:
-        raise Invalid(fault.message, fault.hint, place=place) from fault
+        raise Invalid(fault.message, fault.hint + advice, place=place) from fault
     if key.steps[0] in _FIXED_KEYS:
         raise Invalid(f"{written} cannot differ between variants", place=place)
     return key
@@ -205,7 +208,7 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
     }
     ids = [at for at, name in named.items() if find_keyword(name, ["id"])]
     keys = {
-        at: varied_key(model, name, table.place(table.header, at))
+        at: varied_key(model, name, table.place(table.header, at), _IGNORING)
         for at, name in named.items()
         if at not in ids
     }

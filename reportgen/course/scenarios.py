@@ -31,7 +31,7 @@ class Scenario:
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
-        return self.spec, self.name, self.varied
+        return self.spec.content(), self.name, self.varied
 
     @property
     def kinds(self) -> set[str]:

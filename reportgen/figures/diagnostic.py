@@ -8,7 +8,7 @@ from reportgen.drawing import palette
 from reportgen.figures.canvas import DASH_DOT, POSTERIOR, PRIOR, Canvas, Dot
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
-from reportgen.kinds.diagnostic.results import Diagnostic, Performance, Run
+from reportgen.kinds.diagnostic.results import Diagnostic, Run
 from reportgen.stats.diagnostic import Test, predictive_curves
 
 NPV = DASH_DOT
@@ -17,24 +17,23 @@ MOST_NAMED_STEPS = 12
 
 def curves(
     numbers: Numbers,
-    sensitivity: float,
-    specificity: float,
-    marked: Sequence[Diagnostic | Performance],
+    test: Test | Diagnostic,
+    prevalences: Sequence[float],
     x_label: str,
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    """Both predictive values against prevalence. The first of `marked` is the problem's own."""
-    canvas = Canvas(180)
+    """Both predictive values against prevalence. The first of `prevalences` is the problem's own."""
+    canvas, test = Canvas(180), Test(test.sensitivity, test.specificity)
     plot = Plot(canvas, numbers, Axis(0, 1, x_label), Axis(0, 1, y_label))
-    prevalences, ppv, npv = predictive_curves(Test(sensitivity, specificity))
+    across, ppv, npv = predictive_curves(test)
     plot.curve([0, 1], [0, 1], PRIOR._replace(width=1))
-    plot.curve(prevalences, npv, NPV)
-    plot.curve(prevalences, ppv, POSTERIOR)
-    plot.vertical(marked[0].prevalence)
-    for position, population in enumerate(marked):
-        prevalence = population.prevalence
-        for value, pen in ((population.ppv, POSTERIOR), (population.npv, NPV)):
+    plot.curve(across, npv, NPV)
+    plot.curve(across, ppv, POSTERIOR)
+    for prevalence in prevalences[:1]:
+        plot.vertical(prevalence)
+    for position, prevalence in enumerate(prevalences):
+        for value, pen in ((test.ppv(prevalence), POSTERIOR), (test.npv(prevalence), NPV)):
             if value is not None:
                 plot.points(prevalence, value, Dot(pen.colour, hollow=position > 0))
                 if position == 0:

@@ -47,8 +47,8 @@ def relative(
     plot.curve([lower, lower, upper, upper], [0, cut, cut, 0], BRACKET)
     plot.points(data.estimate, 1, MARK)
     plot.label(data.estimate, 1, estimate_label, palette.LIKELIHOOD)
-    for end, text in zip((lower, upper), numbers.apart(lower, upper), strict=True):
-        plot.label(end, cut, text)
+    for end in (lower, upper):
+        plot.label(end, cut, numbers.number(end, numbers.digits_across(lower, upper, theta0)))
     if theta0 is not None and span[0] <= theta0 <= span[1]:
         plot.vertical(theta0, theta0_label)
         plot.points(theta0, result.relative_at_theta0 or 0, MARK._replace(hollow=True))

@@ -25,7 +25,7 @@ def normal_interval(
     numbers: Numbers, centre: float, sd: float, interval: Interval, x_label: str, y_label: str
 ) -> Canvas:
     ends = (interval.lower, interval.upper)
-    marks = list(zip(ends, numbers.apart(*ends), strict=True))
+    marks = [(end, numbers.number(end, numbers.digits_across(*ends))) for end in ends]
     return densities.shaded(
         numbers, Normal(centre, sd), [interval], marks, x_label, y_label, posterior=False
     )

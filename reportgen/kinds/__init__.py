@@ -13,6 +13,10 @@ KINDS = {
     "diagnostic": "diagnóstico|teste diagnóstico",
     "discrete": "discreto|discreta",
     "proportion": "proporção",
+    "rate": "taxa",
+    "mean": "média",
+    "accuracy": "acurácia",
+    "roc": "curva ROC",
 }
 in_portuguese(**KINDS)
 

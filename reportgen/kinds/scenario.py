@@ -100,6 +100,10 @@ class ScenarioSpec(Spec):
         """The results, as a frozen dataclass."""
         raise NotImplementedError
 
+    def content(self) -> object:
+        """All that the results depend on, as a value whose repr says so."""
+        return self
+
     def lacks(self, section: str) -> str | None:
         """The key that the section needs and this scenario does not give."""
         needed = self.SECTIONS[section]

@@ -1,6 +1,7 @@
 """Watches a course, and keeps a temporary site in step with it."""
 
 import contextlib
+import gc
 import signal
 import sys
 import tempfile
@@ -16,10 +17,11 @@ from reportgen.preview.server import Preview, start_server
 from reportgen.problems import Problem, collecting
 from reportgen.site.build import build, refresh
 from reportgen.site.options import Options
-from reportgen.site.workers import Crew
+from reportgen.site.workers import GC_THRESHOLDS, Crew
 
 # An editor saves in a few steps; this many milliseconds of quiet mean that it has finished.
-QUIET = 15
+QUIET = 10
+BREATH = 0.15
 
 
 class Superseded(Exception):
@@ -49,11 +51,18 @@ class Session:
     def rebuild(self) -> None:
         """First what is on someone's screen, then the rest of the web pages."""
         problems: list[Problem] = []
-        with self._building, collecting(problems):
+        with collecting(problems):
             course = Course(Sources(self.source))
             if watched := self.preview.watched():
-                self.preview.announce(refresh(course, self.out, self.options, self._crew, watched))
-            problems += build(course, self.out, self.options, self._crew, self._go_on).problems
+                with self._building:
+                    self.preview.announce(
+                        refresh(course, self.out, self.options, self._crew, watched)
+                    )
+                # Let the browser fetch the page before the processor is taken up again.
+                self.edited.wait(BREATH)
+                self._go_on("", 0)
+            with self._building:
+                problems += build(course, self.out, self.options, self._crew, self._go_on).problems
         self.preview.announce(problems)
         for problem in problems:
             self.say(f"{problem}\n")
@@ -89,6 +98,9 @@ class Session:
 
 def serve(source: Path, options: Options, port: int | None, say: Callable[[str], None]) -> None:
     root = Sources(source).root.resolve()
+    gc.set_threshold(*GC_THRESHOLDS)
+    # The server's threads must get a turn promptly while a build runs.
+    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with (
         tempfile.TemporaryDirectory(prefix="reportgen-") as folder,

@@ -10,7 +10,7 @@ from reportgen.problems import Invalid
 from reportgen.reading import numbers
 from reportgen.reading.commas import COMMA_HINT
 from reportgen.reading.keywords import read_keyword, spellings
-from reportgen.reading.nodes import Entries, Items, Rejected, Scalar
+from reportgen.reading.nodes import Entries, Items, Rejected, Scalar, place_of
 from reportgen.reading.yaml_tree import QUOTE_HINT
 
 T = TypeVar("T")
@@ -131,3 +131,28 @@ InnerProbability = Annotated[
 # One value written alone stands for a list of one.
 Many = Annotated[list[T], BeforeValidator(_listed, json_schema_input_type=Any)]
 Pair = Annotated[list[T], sized(2, 2)]
+
+
+def _settled_marks(node: Any) -> Any:
+    if not isinstance(node, list) or not all(isinstance(item, Scalar) for item in node):
+        return node
+    settle, settled = numbers.settle_marks(node, ".,"), Items(place=place_of(node))
+    for item in node:
+        try:
+            settled.append(item if (text := settle(item)) is item else Scalar.at(text, item.place))
+        except Invalid as fault:
+            raise Invalid(
+                f"has an item that {fault.message}", fault.hint, place=item.place
+            ) from fault
+    return settled
+
+
+# A list of measured values, in which a comma or a point might mean two things.
+MAX_MEASUREMENTS = 100_000
+Measurements = Annotated[
+    list[T],
+    BeforeValidator(_settled_marks),
+    BeforeValidator(refuse_unsure_commas),
+    sized(1, MAX_MEASUREMENTS),
+    BeforeValidator(_listed, json_schema_input_type=Any),
+]

@@ -12,6 +12,7 @@ MIN_MAGNITUDE = Fraction(1, 10**300)
 MAX_LENGTH = 80
 
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,3})?", re.ASCII)
+_USUAL = re.compile(r"-?\d+(?:[.,]\d+)?", re.ASCII)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?:([., _'])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _ONE_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_MARK = re.compile(r"(?:^[-+−]?\d*|(?<=[.,])\d{3}(?![.,]\d{3}$))([.,])\d+$")
@@ -123,6 +124,8 @@ def _within_limits(value: Fraction, written: str) -> Fraction:
 
 def read_number(written: str) -> float:
     """The value, marked as given unless it has no finite decimal form, as 1/3 has none."""
+    if len(written) <= 15 and _USUAL.fullmatch(written):
+        return Given(float(written.replace(",", ".")) + 0)
     value = _within_limits(_fraction(written), written)
     return Given(value) if 10**320 % value.denominator == 0 else float(value)
 

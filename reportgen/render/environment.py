@@ -144,6 +144,13 @@ def literal(value: float | None) -> str:
     return "NA" if value is None else f"{value:.15g}"
 
 
+def _ends(interval: Any) -> tuple[Any, Any]:
+    lower, upper = (
+        interval if isinstance(interval, list | tuple) else (interval.lower, interval.upper)
+    )
+    return lower, upper
+
+
 def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> Sandbox:
     @pass_context  # which also keeps Jinja from escaping constants as HTML first
     def finalize(_: object, value: Any) -> Markup:
@@ -170,8 +177,14 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
 
     def interval(ends: Any, percent: bool = False, beside: float | None = None) -> Markup:
         """[lower; upper], with digits enough to tell the ends apart, and from `beside`."""
-        pair = ends if isinstance(ends, list | tuple) else (ends.lower, ends.upper)
-        lower, upper, _ = map(shield.shielded, numbers.apart(*pair, beside, percent=percent))
+        pair = _ends(ends)
+        if None in pair:
+            return Markup(shield.shielded(numbers.number(None)))
+        show, digits = (
+            numbers.percent if percent else numbers.number,
+            numbers.digits_across(*pair, beside),
+        )
+        lower, upper = (shield.shielded(show(end, digits)) for end in pair)
         return Markup(f"{shield.hidden('[')}{lower}{separator}{upper}{shield.hidden(']')}")
 
     separator = Markup(numbers.separator.replace(" ", "\u00a0"))
@@ -191,6 +204,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
     environment.globals |= {
         "apart": numbers.apart,
         "digits_apart": numbers.digits_apart,
+        "digits_across": lambda ends, *others: numbers.digits_across(*_ends(ends), *others),
         "compare": compare,
         "each": lambda macro, items: [macro(item) for item in items],
         "sep": separator,

@@ -103,6 +103,10 @@ class Maker:
                 return
             about = self.folder.manifest.outputs[path].listing
             name = about["topic"] if variant.name or variant.varied else about["title"]
-            parts.append((name, (self.folder.path / path).read_bytes()))
-        pdf = bound(parts, listing["title"], job.frame.language(batch.spec.language))
+            parts.append((name, self.folder.path / path))
+        pdf = bound(
+            ((name, path.read_bytes()) for name, path in parts),
+            listing["title"],
+            job.frame.language(batch.spec.language),
+        )
         self._store(job, Composed(listing=listing), HANDOUT_PDF, pdf)

@@ -17,9 +17,9 @@ from typing import Any
 from reportgen.problems import Invalid, Place, Problem, collecting
 
 # Composed documents wait in memory to be printed, so only so many may.
-MAX_BACKLOG = 48
+MAX_BACKLOG = 40
 # Imports and page layout make millions of objects; collecting at Python's usual pace wastes time.
-GC_THRESHOLDS = (100_000, 20, 100)
+GC_THRESHOLDS = (100_000, 3, 3)
 
 
 @dataclass

@@ -31,6 +31,10 @@ class Distribution(ABC):
         return self.quantile(0.5) if self.proper else None
 
     @property
+    def quartiles(self) -> tuple[float, ...]:
+        return (self.quantile(0.25), self.quantile(0.75)) if self.proper else ()
+
+    @property
     def u_shaped(self) -> bool:
         return False
 
@@ -154,6 +158,95 @@ class Normal(Distribution):
 
     def upper_quantile(self, above: float) -> float:
         return self.mean - self.sd * float(special.ndtri(above))
+
+
+@dataclass(frozen=True)
+class Gamma(_WithVariance):
+    SUPPORT: ClassVar = (0.0, math.inf)
+    shape: float
+    rate: float
+
+    @property
+    def proper(self) -> bool:
+        return self.shape > 0 and self.rate > 0
+
+    @property
+    def mean(self) -> float | None:
+        return self.shape / self.rate if self.proper else None
+
+    @property
+    def variance(self) -> float | None:
+        return self.shape / self.rate / self.rate if self.proper else None
+
+    @property
+    def mode(self) -> float | None:
+        return max(self.shape - 1, 0) / self.rate if self.proper else None
+
+    def log_density(self, x: ArrayLike) -> Any:
+        scaled = np.multiply(x, self.rate)
+        return (
+            special.xlogy(self.shape - 1, scaled)
+            - scaled
+            + math.log(self.rate)
+            - math.lgamma(self.shape)
+        )
+
+    def cdf(self, x: float) -> float:
+        return float(special.gammainc(self.shape, x * self.rate))
+
+    def sf(self, x: float) -> float:
+        return float(special.gammaincc(self.shape, x * self.rate))
+
+    def quantile(self, below: float) -> float:
+        return float(special.gammaincinv(self.shape, below)) / self.rate
+
+    def upper_quantile(self, above: float) -> float:
+        return float(special.gammainccinv(self.shape, above)) / self.rate
+
+
+@dataclass(frozen=True)
+class StudentT(_WithVariance):
+    df: int
+    location: float = 0
+    scale: float = 1
+
+    @property
+    def mean(self) -> float | None:
+        return self.location if self.df > 1 else None
+
+    @property
+    def variance(self) -> float | None:
+        if self.df <= 2:
+            return math.inf if self.df == 2 else None
+        return self.scale**2 * self.df / (self.df - 2)
+
+    @property
+    def mode(self) -> float:
+        return self.location
+
+    @property
+    def median(self) -> float:
+        return self.location
+
+    def log_density(self, x: ArrayLike) -> Any:
+        kernel = (
+            -(self.df + 1)
+            / 2
+            * np.log1p(np.square(np.subtract(x, self.location) / self.scale) / self.df)
+        )
+        return kernel - special.betaln(self.df / 2, 0.5) - math.log(self.scale * math.sqrt(self.df))
+
+    def cdf(self, x: float) -> float:
+        return float(special.stdtr(self.df, (x - self.location) / self.scale))
+
+    def sf(self, x: float) -> float:
+        return float(special.stdtr(self.df, (self.location - x) / self.scale))
+
+    def quantile(self, below: float) -> float:
+        return self.location + self.scale * float(special.stdtrit(self.df, below))
+
+    def upper_quantile(self, above: float) -> float:
+        return self.location - self.scale * float(special.stdtrit(self.df, above))
 
 
 STANDARD_NORMAL = Normal(0, 1)

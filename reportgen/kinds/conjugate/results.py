@@ -18,6 +18,8 @@ from reportgen.stats.significance import Significance
 USUAL_LEVELS = (0.9, 0.95, 0.99)
 USUAL_CUTS = (0.5, 0.26, 0.15, 0.036)
 MOST_LISTED_COUNTS = 100
+# The usual rule: a normal approximation to a count wants this many events, and as many non-events.
+ENOUGH_CASES = 10
 
 
 class Question(NamedTuple):
@@ -43,6 +45,10 @@ class Frequentist:
     # Under H0: the distribution of the z or t statistic, and that of the count if there is one.
     null: Distribution = field(default=STANDARD_NORMAL, metadata=UNPUBLISHED)
     null_counts: Sampling | None = field(default=None, metadata=UNPUBLISHED)
+
+    @property
+    def margin(self) -> float:
+        return self.critical_value * self.standard_error
 
     @property
     def interval(self) -> Interval:

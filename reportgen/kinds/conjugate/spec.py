@@ -42,7 +42,6 @@ in_portuguese(
 
 MAX_PRIORS = 24
 ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-FREQUENTIST_SECTIONS = {"problem": None, "intervals": None, "tests": "theta0"}
 LIKELIHOOD_SECTIONS = {"likelihood": None, "deviance": None, "curvature": None, "calibration": None}
 BAYESIAN_SECTIONS = {
     "priors": None,
@@ -54,6 +53,13 @@ BAYESIAN_SECTIONS = {
     "prior_effect": "prior_effect",
     "sample_effect": "sample_effect",
     "comparison": None,
+}
+SECTIONS = {
+    "problem": None,
+    "intervals": None,
+    "tests": "theta0",
+    **LIKELIHOOD_SECTIONS,
+    **BAYESIAN_SECTIONS,
 }
 FewOf = sized(1, MAX_PRIORS)
 
@@ -102,7 +108,7 @@ class ConjugateSpec(ScenarioSpec):
             named[name] = prior
         return named
 
-    def _effect_prior(self) -> tuple[str, PriorSpec]:
+    def effect_prior(self) -> tuple[str, PriorSpec]:
         priors = self._named(self.priors)
         stated = self.sample_effect.prior if self.sample_effect else None
         if stated is None:
@@ -122,13 +128,13 @@ class ConjugateSpec(ScenarioSpec):
     def _analyses(self) -> dict[str, list[tuple[Model, str, PriorSpec]]]:
         data = self.model()
         samples = self.sample_effect.models(data) if self.sample_effect else []
-        effect_prior = self._effect_prior()
+        prior_of_samples = self.effect_prior()
         return {
             "priors": [(data, *prior) for prior in self._named(self.priors).items()],
             "prior_effect": [
                 (data, *prior) for prior in self._named(self.prior_effect or self.priors).items()
             ],
-            "sample_effect": [(sample, *effect_prior) for sample in samples],
+            "sample_effect": [(sample, *prior_of_samples) for sample in samples],
         }
 
     @model_validator(mode="after")

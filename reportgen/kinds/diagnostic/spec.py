@@ -59,6 +59,7 @@ class LossesSpec(Spec):
 
 
 class DiagnosticSpec(ScenarioSpec):
+    SHARED: ClassVar = ("screening",)
     SECTIONS: ClassVar = {
         "problem": None,
         "tree": None,

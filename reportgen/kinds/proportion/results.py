@@ -1,17 +1,15 @@
 """The frequentist results for a proportion."""
 
+import math
 from dataclasses import dataclass
 
-from reportgen.kinds.conjugate.results import Frequentist, Inference, one_sided_bounds
+from reportgen.kinds.conjugate.results import ENOUGH_CASES, Frequentist, Inference, one_sided_bounds
 from reportgen.stats.counts import Binomial
 from reportgen.stats.distributions import critical_z
 from reportgen.stats.intervals import Interval
 from reportgen.stats.proportion import Proportion
 from reportgen.stats.significance import Significance
 from reportgen.stats.simulation import RandomisedTest, Simulation
-
-# The usual rule: the normal approximation wants this many successes and this many failures.
-ENOUGH_CASES = 10
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,8 @@ class ProportionResults(Inference):
     randomised: RandomisedTest | None
 
     @property
-    def margins(self) -> dict[str, float]:
-        z = self.frequentist.critical_value
-        return {"wald": z * self.frequentist.standard_error, "conservative": z * 0.5 / self.n**0.5}
+    def conservative_margin(self) -> float:
+        return self.frequentist.critical_value * 0.5 / math.sqrt(self.n)
 
 
 def frequentist(

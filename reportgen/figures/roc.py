@@ -1,0 +1,66 @@
+"""A marker's two distributions, and its ROC curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.drawing import palette
+from reportgen.figures import lettering
+from reportgen.figures.canvas import GUIDE, TYPE_SIZE, Canvas, Dot, Key, Pen, Swatch
+from reportgen.figures.plot import Axis, Plot
+from reportgen.formats import Numbers
+from reportgen.kinds.roc.results import Cutoff, Shapes
+
+CONTROLS = Swatch(palette.tint(palette.ABSENT, 0.3))
+CASES = Pen(palette.PRESENT, 1.7)
+MARKS = (Dot(palette.INK, 7), Dot(palette.PRESENT, 9, hollow=True))
+
+
+def distributions(
+    numbers: Numbers,
+    shapes: Shapes,
+    cutoff: float,
+    cutoff_label: str,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
+) -> Canvas:
+    canvas, edges = Canvas(165), shapes.edges
+    spare = (edges[-1] - edges[0]) * 0.02
+    top = 1.2 * max(*shapes.cases, *shapes.controls)
+    plot = Plot(
+        canvas, numbers, Axis(edges[0] - spare, edges[-1] + spare, x_label), Axis(0, top, y_label)
+    )
+    plot.bars(edges[:-1], edges[1:], shapes.controls, CONTROLS)
+    plot.curve(np.repeat(edges, 2), [0, *np.repeat(shapes.cases, 2), 0], CASES)
+    plot.vertical(cutoff, cutoff_label)
+    canvas.legend(list(zip((CASES, CONTROLS), names, strict=True)), plot.left)
+    return canvas
+
+
+def curve(
+    numbers: Numbers,
+    shapes: Shapes,
+    marked: Sequence[tuple[Cutoff, str]],
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
+) -> Canvas:
+    """A square plot, with its legend beside it. `names` are of the area and of the diagonal."""
+    canvas = Canvas(215)
+    plot = Plot(
+        canvas, numbers, Axis(0, 1, x_label), Axis(0, 1, y_label), (20, 0, 245, canvas.height)
+    )
+    area = Swatch(palette.tint(palette.ACCENT, 0.12), Pen(palette.ACCENT, 1.2))
+    plot.area(*shapes.curve, area.fill)
+    plot.curve([0, 1], [0, 1], GUIDE)
+    plot.curve(*shapes.curve, Pen(palette.ACCENT, 1.8))
+    for (cutoff, _), mark in reversed(list(zip(marked, MARKS, strict=False))):
+        plot.points(1 - cutoff.specificity, cutoff.sensitivity, mark)
+    labels = [*names, *(label for _, label in marked)]
+    keys: list[Key] = [area, GUIDE, *MARKS]
+    for row, (key, label) in enumerate(zip(keys, labels, strict=False)):
+        y = 165 - 28 * row
+        canvas.key(255, y, key)
+        canvas.text(279, y, lettering.wrap(label, TYPE_SIZE, canvas.width - 280), "left")
+    return canvas

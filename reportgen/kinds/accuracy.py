@@ -1,0 +1,149 @@
+"""A test's accuracy, estimated from a 2×2 table of counts."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from reportgen.kinds.conjugate.results import Bayes, Question, from_prior
+from reportgen.kinds.proportion.spec import BetaPriorSpec
+from reportgen.kinds.results import UNPUBLISHED
+from reportgen.kinds.study import Study, StudySpec
+from reportgen.problems import Invalid
+from reportgen.reading.fields import Integer, between
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.spec import Spec
+from reportgen.stats.accuracy import (
+    DRAWS,
+    Counts,
+    Estimate,
+    Simulated,
+    credible_predictive_values,
+    share,
+)
+from reportgen.stats.diagnostic import Test
+from reportgen.stats.distributions import Beta
+from reportgen.stats.proportion import Proportion
+
+in_portuguese(
+    counts="contagens",
+    tp="vp",
+    tn="vn",
+    sensitivity="sensibilidade",
+    specificity="especificidade",
+    estimates="estimativas",
+    ratios="razões",
+)
+Cell = Annotated[Integer, between(0, 10**10)]
+
+
+class CountsSpec(Spec):
+    tp: Cell
+    fn: Cell
+    fp: Cell
+    tn: Cell
+
+    @model_validator(mode="after")
+    def _both_states_are_there(self) -> Self:
+        if not (self.tp + self.fn and self.fp + self.tn):
+            raise Invalid(
+                "has nobody in one of the states", "tp + fn and fp + tn must both be above 0"
+            )
+        return self
+
+
+def _uniform() -> BetaPriorSpec:
+    return BetaPriorSpec(standard="uniform")
+
+
+class PriorsSpec(Spec):
+    sensitivity: BetaPriorSpec = Field(default_factory=_uniform)
+    specificity: BetaPriorSpec = Field(default_factory=_uniform)
+
+    @model_validator(mode="after")
+    def _are_proper(self) -> Self:
+        if not (self.sensitivity.distribution.proper and self.specificity.distribution.proper):
+            raise Invalid("has an improper prior", "give each Beta parameters above 0")
+        return self
+
+
+@dataclass(frozen=True)
+class Posteriors:
+    sensitivity: Bayes
+    specificity: Bayes
+    ppv: Simulated
+    npv: Simulated
+    draws: int = DRAWS
+
+
+@dataclass(frozen=True)
+class Accuracy(Study):
+    counts: Counts
+    sensitivity: Estimate
+    specificity: Estimate
+    ppv: Estimate
+    npv: Estimate
+    lr_positive: Estimate
+    lr_negative: Estimate
+    # The share of this sample that the test got right.
+    accuracy: Estimate
+    diagnostic_odds_ratio: Estimate
+    youden: Estimate
+    bayes: Posteriors
+    test: Test = field(metadata=UNPUBLISHED)
+
+
+class AccuracySpec(StudySpec):
+    SECTIONS: ClassVar = dict.fromkeys(
+        ("problem", "design", "estimates", "ratios", "predictive", "posterior")
+    )
+    PREDICTING: ClassVar = ("posterior",)
+
+    counts: CountsSpec
+    priors: PriorsSpec = Field(default_factory=PriorsSpec)
+
+    def compute(self) -> Accuracy:
+        counts, level = Counts(**self.counts.model_dump()), self.level
+        study = self.study(counts)
+        ppv, npv = (
+            counts.predictive_value(positive, level, self.prevalence)
+            if study.prevalence
+            else Estimate()
+            for positive in (True, False)
+        )
+        return Accuracy(
+            **vars(study),
+            counts=counts,
+            sensitivity=counts.sensitivity(level),
+            specificity=counts.specificity(level),
+            ppv=ppv,
+            npv=npv,
+            lr_positive=counts.likelihood_ratio(True, level),
+            lr_negative=counts.likelihood_ratio(False, level),
+            accuracy=share(counts.tp + counts.tn, counts.total, level),
+            diagnostic_odds_ratio=counts.odds_ratio(level),
+            youden=counts.youden(level),
+            bayes=self._posteriors(counts),
+            test=counts.test,
+        )
+
+    def _posteriors(self, counts: Counts) -> Posteriors:
+        question = Question(self.level, None, None)
+        sensitivity = from_prior(
+            Proportion(counts.present, counts.tp), "sensitivity", self.priors.sensitivity, question
+        )
+        specificity = from_prior(
+            Proportion(counts.absent, counts.tn), "specificity", self.priors.specificity, question
+        )
+        own = Proportion(counts.total, counts.present).update(Beta(1, 1))
+        prevalence = own if self.uses_own_prevalence else self.prevalence
+        if prevalence is None:
+            return Posteriors(sensitivity, specificity, Simulated(), Simulated())
+        assert isinstance(sensitivity.posterior, Beta) and isinstance(specificity.posterior, Beta)
+        simulated = credible_predictive_values(
+            sensitivity.posterior, specificity.posterior, prevalence, self.level, self.seed
+        )
+        return Posteriors(sensitivity, specificity, *simulated)
+
+
+SPEC = AccuracySpec

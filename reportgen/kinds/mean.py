@@ -1,0 +1,86 @@
+"""A normal mean: with σ known and normal priors, or with σ unknown and the reference prior."""
+
+import statistics
+from typing import Annotated, ClassVar, Self
+
+from pydantic import model_validator
+
+from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.results import Frequentist, Inference, one_sided_bounds
+from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf
+from reportgen.problems import Invalid
+from reportgen.reading.fields import Many, Measurements, Pair, Positive, Real, Size
+from reportgen.reading.keywords import in_portuguese
+from reportgen.stats.distributions import Normal
+from reportgen.stats.mean import FLAT, NORMAL, Mean, MeanWithUnknownSd
+
+in_portuguese(values="valores", sigma="σ|desvio padrão")
+
+
+class NormalPriorSpec(PriorSpec):
+    FAMILY: ClassVar = NORMAL
+    PARAMETERS: ClassVar = "normal"
+    MEMBER: ClassVar = Normal
+    STANDARD: ClassVar = {"uniform": FLAT, "jeffreys": FLAT}
+
+    normal: Pair[Real] | None = None
+
+    @model_validator(mode="after")
+    def _has_a_spread(self) -> Self:
+        if self.normal and self.normal[1] <= 0:
+            raise Invalid("normal takes a mean and a standard deviation above 0", at=("normal", 1))
+        return self
+
+
+class MeanSpec(ConjugateSpec):
+    SECTIONS: ClassVar = SECTIONS
+    PRIOR: ClassVar = NormalPriorSpec
+    USUAL_PRIOR: ClassVar = "jeffreys"
+
+    values: Measurements[Real]
+    sigma: Positive | None = None
+    theta0: Real | None = None
+    priors: Annotated[Many[NormalPriorSpec], FewOf] | None = None
+    prior_effect: Annotated[Many[NormalPriorSpec], FewOf] | None = None
+    predict: Size | None = None
+
+    def model(self) -> Mean:
+        if self.sigma:
+            return Mean(len(self.values), statistics.fmean(self.values), self.sigma)
+        if len(set(self.values)) < 2:
+            raise Invalid(
+                "σ cannot be estimated unless some values differ",
+                "give sigma, or more values",
+                ("values",),
+            )
+        stated = [*(self.priors or ()), *(self.prior_effect or ()), self.effect_prior()[1]]
+        if any(prior.distribution.proper for prior in stated):
+            raise Invalid(
+                "a normal prior needs sigma",
+                "give sigma, or leave priors out for the reference prior",
+                ("priors",),
+            )
+        if self.sample_effect and 1 in self.sample_effect.samples:
+            raise Invalid("without sigma, a sample needs two values or more", at=("sample_effect",))
+        return MeanWithUnknownSd.of(self.values)
+
+    def compute(self) -> Inference:
+        data, method = self.model(), "z" if self.sigma else "t"
+        frequentist = Frequentist(
+            estimate=data.estimate,
+            standard_error=data.standard_error,
+            critical_value=data.pivot.upper_quantile((1 - self.level) / 2),
+            intervals={method: data.interval(self.level)},
+            tests={} if self.theta0 is None else {method: data.test(self.theta0, self.alternative)},
+            bounds=one_sided_bounds(
+                lambda level: {method: data.interval(level)}, self.level, self.alternative
+            ),
+            approximation_is_poor=False,
+            best_interval=method,
+            best_test=method,
+            null=data.pivot,
+        )
+        return Inference(**self.shared_results(), frequentist=frequentist)
+
+
+SPEC = MeanSpec

@@ -1,0 +1,147 @@
+"""Summaries of a marker. None of them holds a row of the data."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from reportgen.kinds.diagnostic.results import Diagnostic, Losses, diagnose
+from reportgen.kinds.results import UNPUBLISHED
+from reportgen.kinds.roc.data import Groups
+from reportgen.kinds.study import Study
+from reportgen.quantities import Given
+from reportgen.stats.accuracy import Counts, Estimate
+from reportgen.stats.diagnostic import Test
+from reportgen.stats.roc import Marker
+
+LISTED_CUTOFFS = 8
+
+
+@dataclass(frozen=True)
+class Group:
+    n: int
+    mean: float | None
+    sd: float | None
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    # Infinite when everyone, or no one, is called positive.
+    cutoff: float
+    counts: Counts
+    sensitivity: float
+    specificity: float
+    index: float
+    expected_loss: float | None
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """For the figures: the two histograms on common bins, and the thinned curve."""
+
+    edges: list[float]
+    cases: list[float]
+    controls: list[float]
+    curve: tuple[list[float], list[float]]
+
+
+@dataclass(frozen=True)
+class Roc(Study):
+    cases: Group
+    controls: Group
+    missing: int
+    auc: Estimate
+    youden: Cutoff
+    least_loss: Cutoff | None
+    # The cut-off of least loss where there is one, else Youden's; and what follows from it.
+    chosen: Cutoff
+    ppv: Estimate
+    npv: Estimate
+    cutoffs: list[Cutoff]
+    shapes: Shapes = field(metadata=UNPUBLISHED)
+    diagnostic: Diagnostic | None = field(metadata=UNPUBLISHED)
+
+    @property
+    def counts(self) -> Counts:
+        return self.chosen.counts
+
+    @property
+    def test(self) -> Test:
+        return self.counts.test
+
+
+def _group(values: np.ndarray) -> Group:
+    """The mean of one value would be that value."""
+    if len(values) == 1:
+        return Group(1, None, None)
+    return Group(len(values), float(values.mean()), float(values.std(ddof=1)))
+
+
+def _round_values(ends: list[float], most: int) -> list[float]:
+    """Evenly spaced round numbers from at or below one end to above the other."""
+    low, high = ends
+    rough = (high - low or abs(high) or most) / most
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
+    first, last = (math.floor(end / step + 1e-9) for end in (low, high))
+    return [Given(f"{position * step:.15g}") for position in range(first, last + 2)]
+
+
+def analyse(
+    marker: Marker, groups: Groups, study: Study, losses: Losses | None, level: float
+) -> Roc:
+    prevalence = study.prevalence
+    weights = (
+        (losses.false_negative * prevalence, losses.false_positive * (1 - prevalence))
+        if losses and prevalence
+        else None
+    )
+
+    def at(cutoff: float) -> Cutoff:
+        counts = marker.counts(cutoff)
+        loss = (
+            weights[0] * counts.fn / counts.present + weights[1] * counts.fp / counts.absent
+            if weights
+            else None
+        )
+        return Cutoff(
+            cutoff,
+            counts,
+            counts.test.sensitivity,
+            counts.test.specificity,
+            counts.youden().estimate or 0,
+            loss,
+        )
+
+    youden = at(marker.best_cutoff())
+    least_loss = at(marker.best_cutoff(*weights)) if weights else None
+    chosen = least_loss or youden
+    pooled = np.concatenate([groups.cases, groups.controls])
+    usual = np.quantile(pooled, [0.03, 0.97]).tolist()
+    listed = {*_round_values(usual, LISTED_CUTOFFS)[1:-1], youden.cutoff, chosen.cutoff}
+    # The far tails are left out, so that one outlier does not squeeze the rest into a bin.
+    bulk = np.quantile(pooled, [0.002, 0.998], method="nearest").tolist()
+    edges = _round_values(bulk, min(50, 8 + 2 * math.isqrt(len(pooled))))
+    cases, controls = (
+        (np.histogram(values, edges)[0] / len(values)).tolist() for values in groups[:2]
+    )
+    stated = prevalence if study.prevalence_source == "stated" else None
+    ppv, npv = (
+        chosen.counts.predictive_value(sign, level, stated) if prevalence else Estimate()
+        for sign in (True, False)
+    )
+    return Roc(
+        **vars(study),
+        cases=_group(groups.cases),
+        controls=_group(groups.controls),
+        missing=groups.missing,
+        auc=marker.auc(level),
+        youden=youden,
+        least_loss=least_loss,
+        chosen=chosen,
+        ppv=ppv,
+        npv=npv,
+        cutoffs=[at(cutoff) for cutoff in sorted(listed) if math.isfinite(cutoff)],
+        shapes=Shapes(edges, cases, controls, marker.curve()),
+        diagnostic=diagnose(chosen.counts.test, prevalence) if prevalence else None,
+    )

@@ -1,0 +1,89 @@
+"""The keys of `kind: roc`."""
+
+import hashlib
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+from pydantic import PrivateAttr, ValidationInfo, model_validator
+
+from reportgen.kinds.diagnostic.spec import LossesSpec
+from reportgen.kinds.roc import results
+from reportgen.kinds.roc.data import Groups, read_groups
+from reportgen.kinds.study import StudySpec
+from reportgen.problems import Invalid
+from reportgen.reading.fields import Label, Measurements, OneOf, Real
+from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.spec import Spec
+from reportgen.stats.roc import Marker
+
+in_portuguese(
+    cases="casos",
+    controls="controles",
+    positive="positivo",
+    high="alto|altos",
+    low="baixo|baixos",
+    data="dados",
+    file="arquivo",
+    status="estado|situação",
+    case="caso",
+    distributions="distribuições",
+    curve="curva",
+    cutoffs="cortes|pontos de corte",
+)
+
+
+class DataSpec(Spec):
+    file: Label
+    marker: Label
+    status: Label
+    case: Label
+
+
+class RocSpec(StudySpec):
+    SECTIONS: ClassVar = dict.fromkeys(
+        ("problem", "design", "distributions", "curve", "cutoffs", "tables", "predictive")
+    )
+    PREDICTING: ClassVar = ("tables",)
+
+    cases: Measurements[Real] | None = None
+    controls: Measurements[Real] | None = None
+    data: DataSpec | None = None
+    positive: Annotated[str, OneOf("high", "low")] = "high"
+    losses: LossesSpec | None = None
+    # Private, so that no template can print the rows.
+    _groups: Groups = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _read_values(self, info: ValidationInfo) -> Self:
+        if self.data and not (self.cases or self.controls):
+            assert info.context, "the reader of the course's files"
+            try:
+                path, content = info.context.read(self.data.file)
+                self._groups = read_groups(
+                    path, content, self.data.marker, self.data.status, self.data.case
+                )
+            except Invalid as fault:
+                raise Invalid(fault.message, fault.hint, ("data", "file"), fault.place) from fault
+        elif self.cases and self.controls and not self.data:
+            self._groups = Groups(np.array(self.cases), np.array(self.controls))
+        else:
+            raise Invalid(
+                "the marker's values must be given once", "give cases and controls, or else data"
+            )
+        return self
+
+    def content(self) -> object:
+        cases, controls, missing = self._groups
+        return (
+            self,
+            len(cases),
+            missing,
+            hashlib.sha256(cases.tobytes() + controls.tobytes()).hexdigest(),
+        )
+
+    def compute(self) -> results.Roc:
+        marker = Marker(self._groups.cases, self._groups.controls, high=self.positive == "high")
+        losses = self.losses.as_losses() if self.losses else None
+        return results.analyse(
+            marker, self._groups, self.study(marker.counts(0)), losses, self.level
+        )

@@ -1,0 +1,56 @@
+"""What the kinds share that estimate a test from a study: its design, and the prevalence to use."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.reading.fields import InnerProbability, OneOf
+from reportgen.reading.keywords import in_portuguese
+from reportgen.stats.accuracy import Counts
+
+in_portuguese(
+    prevalence="prevalência",
+    design="delineamento|desenho",
+    cohort="coorte|transversal|cross-sectional",
+    case_control="caso-controle",
+    predictive="valores preditivos",
+)
+
+
+@dataclass(frozen=True)
+class Study:
+    design: str | None
+    sample_prevalence: float
+    # What the predictive values hold for: "stated", "sample", or None when they are undefined.
+    prevalence_source: str | None
+    prevalence: float | None
+
+
+class StudySpec(ScenarioSpec):
+    SHARED: ClassVar = ("study", "screening")
+    # The sections, besides "predictive", that print predictive values.
+    PREDICTING: ClassVar[tuple[str, ...]]
+
+    prevalence: InnerProbability | None = None
+    design: Annotated[str, OneOf("cohort", "case-control")] | None = None
+
+    @property
+    def uses_own_prevalence(self) -> bool:
+        return self.prevalence is None and self.design != "case-control"
+
+    def study(self, counts: Counts) -> Study:
+        if self.uses_own_prevalence:
+            return Study(self.design, counts.prevalence, "sample", counts.prevalence)
+        return Study(
+            self.design, counts.prevalence, "stated" if self.prevalence else None, self.prevalence
+        )
+
+    def chosen_sections(self) -> list[str]:
+        """A sample's own predictive values never appear without the curve for other prevalences."""
+        chosen = super().chosen_sections()
+        lacking = (
+            self.uses_own_prevalence
+            and "predictive" not in chosen
+            and set(chosen) & set(self.PREDICTING)
+        )
+        return [*chosen, "predictive"] if lacking else chosen

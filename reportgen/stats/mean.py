@@ -1,0 +1,128 @@
+"""The mean of normal measurements: with σ known and normal priors, or with σ unknown."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, Normal, StudentT
+from reportgen.stats.elicitation import Family
+from reportgen.stats.intervals import Interval, equal_tails
+from reportgen.stats.model import Model
+from reportgen.stats.significance import Significance, symmetric_test
+
+FLAT = Normal(0, math.inf)
+
+
+def _concentrated(centre: float, concentration: float) -> Normal:
+    # Over the concentrations that are searched, the sd runs from 1e-10 to 1e10.
+    return Normal(centre, 1000 / concentration)
+
+
+NORMAL = Family("normal", Normal.SUPPORT, _concentrated, _concentrated, Normal)
+
+
+@dataclass(frozen=True)
+class Mean(Model):
+    """With σ known: `sd` is σ."""
+
+    SUPPORT: ClassVar = Normal.SUPPORT
+    n: int
+    mean: float
+    sd: float
+
+    @property
+    def size(self) -> int:
+        return self.n
+
+    @property
+    def estimate(self) -> float:
+        return self.mean
+
+    @property
+    def standard_error(self) -> float:
+        return self.sd / math.sqrt(self.n)
+
+    @property
+    def information(self) -> float:
+        return self.standard_error**-2
+
+    @property
+    def pivot(self) -> Distribution:
+        """The distribution of (estimate − θ) / standard error."""
+        return STANDARD_NORMAL
+
+    def _squared_distance(self, theta: ArrayLike) -> Any:
+        with np.errstate(over="ignore"):
+            return np.square(np.subtract(theta, self.mean) / self.standard_error)
+
+    def deviance(self, theta: ArrayLike) -> Any:
+        return self._squared_distance(theta)
+
+    def scaled_likelihood(self) -> Distribution:
+        return Normal(self.mean, self.standard_error)
+
+    def update(self, prior: Normal) -> Distribution:
+        size = self.prior_size(prior)
+        # From the nearer of the two, so that a huge weight does not magnify rounding.
+        start, end = (prior.mean, self.mean) if size > self.n else (self.mean, prior.mean)
+        return Normal(
+            start + (end - start) * min(size, self.n) / (size + self.n),
+            self.sd / math.sqrt(size + self.n),
+        )
+
+    def prior_size(self, prior: Normal) -> float:
+        return min(self.sd / prior.sd, 1e100) ** 2
+
+    def predictive(self, belief: Any, size: int) -> Distribution:
+        """Of the mean of `size` new values."""
+        return Normal(belief.mean, math.hypot(belief.sd, self.sd / math.sqrt(size)))
+
+    def resized(self, size: int) -> Self:
+        return replace(self, n=size)
+
+    def interval(self, level: float = 0.95) -> Interval:
+        """The z interval, or with σ unknown the t interval."""
+        return equal_tails(self.scaled_likelihood(), level)
+
+    def test(self, theta0: float, alternative: str = "two-sided") -> Significance:
+        return symmetric_test((self.mean - theta0) / self.standard_error, alternative, self.pivot)
+
+
+@dataclass(frozen=True)
+class MeanWithUnknownSd(Mean):
+    """`sd` is the sample's. The likelihood is profiled over σ, and the prior is 1/σ."""
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> Self:
+        return cls(len(values), statistics.fmean(values), float(np.std(values, ddof=1)))
+
+    @property
+    def df(self) -> int:
+        return self.n - 1
+
+    @property
+    def information(self) -> float:
+        return self.standard_error**-2 * self.n / self.df
+
+    @property
+    def pivot(self) -> StudentT:
+        return StudentT(self.df)
+
+    def deviance(self, theta: ArrayLike) -> Any:
+        return self.n * np.log1p(self._squared_distance(theta) / self.df)
+
+    def scaled_likelihood(self) -> StudentT:
+        return StudentT(self.df, self.mean, self.standard_error)
+
+    def update(self, prior: Normal = FLAT) -> StudentT:
+        if prior.proper:
+            raise ValueError("with σ unknown, only the reference prior is conjugate")
+        return self.scaled_likelihood()
+
+    def predictive(self, belief: Any, size: int) -> StudentT:
+        return StudentT(self.df, self.mean, self.sd * math.sqrt(1 / size + 1 / self.n))

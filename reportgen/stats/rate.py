@@ -1,0 +1,128 @@
+"""Events over an exposure: the Poisson model, with Gamma priors."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from reportgen.quantities import plus
+from reportgen.stats.counts import CountDistribution, Sampling
+from reportgen.stats.distributions import Gamma, critical_z
+from reportgen.stats.elicitation import Family
+from reportgen.stats.intervals import Interval, around
+from reportgen.stats.model import Model
+from reportgen.stats.significance import ExactTest, Significance, exact_test, symmetric_test
+
+GAMMA = Family(
+    "Gamma",
+    Gamma.SUPPORT,
+    by_mean=lambda mean, shape: Gamma(shape, shape / mean),
+    by_mode=lambda mode, rate: Gamma(1 + mode * rate, rate),
+    by_moments=lambda mean, sd: Gamma((mean / sd) ** 2, mean / sd**2),
+)
+
+
+@dataclass(frozen=True)
+class Poisson(Sampling):
+    mean: float
+
+    @property
+    def variance(self) -> float:
+        return self.mean
+
+    def at_most(self, k: ArrayLike) -> Any:
+        return np.where(np.less(k, 0), 0.0, special.gammaincc(np.maximum(k, 0) + 1.0, self.mean))
+
+    def at_least(self, k: int) -> float:
+        return float(special.gammainc(float(k), self.mean)) if k > 0 else 1.0
+
+    def log_mass(self, k: ArrayLike) -> Any:
+        return special.xlogy(k, self.mean) - self.mean - special.gammaln(np.add(k, 1.0))
+
+
+@dataclass(frozen=True)
+class NegativeBinomial(CountDistribution):
+    """The events in a new `exposure` when the rate has a Gamma(shape, rate) distribution."""
+
+    exposure: float
+    shape: float
+    rate: float
+
+    @property
+    def mean(self) -> float:
+        return self.exposure * self.shape / self.rate
+
+    @property
+    def variance(self) -> float:
+        return self.mean * (1 + self.exposure / self.rate)
+
+    def at_most(self, k: ArrayLike) -> Any:
+        share = self.exposure / (self.rate + self.exposure)
+        return np.where(
+            np.less(k, 0), 0.0, special.betaincc(np.maximum(k, 0) + 1.0, self.shape, share)
+        )
+
+
+@dataclass(frozen=True)
+class Rate(Model):
+    SUPPORT: ClassVar = Gamma.SUPPORT
+    events: int
+    exposure: float
+
+    def __post_init__(self) -> None:
+        if self.events < 0 or self.exposure <= 0:
+            raise ValueError("a rate needs events >= 0 and exposure > 0")
+
+    @property
+    def size(self) -> float:
+        return self.exposure
+
+    @property
+    def estimate(self) -> float:
+        return self.events / self.exposure
+
+    @property
+    def information(self) -> float | None:
+        return self.exposure**2 / self.events if self.events else None
+
+    @property
+    def standard_error(self) -> float:
+        return math.sqrt(self.events) / self.exposure
+
+    def deviance(self, theta: ArrayLike) -> Any:
+        return 2 * np.maximum(special.kl_div(self.events, np.multiply(theta, self.exposure)), 0)
+
+    def scaled_likelihood(self) -> Gamma:
+        return self.update(Gamma(1, 0))
+
+    def update(self, prior: Gamma) -> Gamma:
+        return Gamma(plus(prior.shape, self.events), plus(prior.rate, self.exposure))
+
+    def prior_size(self, prior: Gamma) -> float:
+        return prior.rate
+
+    def predictive(self, belief: Gamma, size: float) -> NegativeBinomial:
+        return NegativeBinomial(size, belief.shape, belief.rate)
+
+    def resized(self, size: float) -> Self:
+        return type(self)(math.floor(self.estimate * size + 0.5), size)
+
+    def wald(self, level: float = 0.95) -> Interval:
+        return around(self.estimate, critical_z(level) * self.standard_error, self.SUPPORT)
+
+    def garwood(self, level: float = 0.95) -> Interval:
+        """The exact interval, as R's poisson.test gives it."""
+        tail = (1 - level) / 2
+        lower = Gamma(self.events, self.exposure).quantile(tail) if self.events else 0.0
+        return Interval(lower, Gamma(self.events + 1, self.exposure).upper_quantile(tail))
+
+    def z_test(self, theta0: float, alternative: str = "two-sided") -> Significance:
+        expected = theta0 * self.exposure
+        excess = 0 if math.isclose(self.events, expected, rel_tol=1e-14) else self.events - expected
+        return symmetric_test(excess / math.sqrt(expected), alternative)
+
+    def exact_test(self, theta0: float, alternative: str = "two-sided") -> ExactTest:
+        return exact_test(self.events, Poisson(theta0 * self.exposure), alternative)
