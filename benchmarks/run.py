@@ -5,6 +5,7 @@ Each figure is the median of its runs, and the two programs' runs alternate.
 
 import argparse
 import compileall
+import math
 import os
 import re
 import shutil
@@ -28,6 +29,11 @@ test: {sensitivity: 0.9, specificity: 0.8}
 sequences: ["+++"]
 sections: [problem, tables, icons, theorem, curves, odds, sequences]
 """
+LARGE = {
+    "n-of-10-billion.yaml": "kind: proportion\nn: 10000000000\ny: 1700000000\ntheta0: 0.17",
+    "grid-of-10001.yaml": "kind: discrete\ngrid: {from: 0, to: 1, step: 0.0001}\nbinomial: {n: 80, y: 19}",
+    "roc-of-100000-rows.yaml": "kind: roc\ndata: {file: rows.csv, marker: marker, status: ill, case: 1}",
+}
 
 
 def timed(*commands, cwd=None):
@@ -61,6 +67,13 @@ def ours(work, scenario, cold=True):
     (work / "course/a.yaml").write_text(scenario)
     out = emptied(work / "out") if cold else work / "out"
     return timed([*REPORTGEN, "build", work / "course", "-o", out, "--only", "handout"])
+
+
+def class_of_sixty(work):
+    course = shutil.copytree(HERE.parent / "scenarios", emptied(work / "examples"))
+    exam = course / "provas/prova-1.yaml"
+    exam.write_text(exam.read_text("utf-8").replace("copies: 6", "copies: 60"), "utf-8")
+    return timed([*REPORTGEN, "exam", exam, "-o", emptied(work / "exam")])[0]
 
 
 def r_handouts(work, count):
@@ -104,6 +117,7 @@ def side_by_side(work, runs):
             seconds["one"].append(ours(work, HANDOUT + "prevalence: 0.011\n")[0])
             seconds["R html"].append(r_html(work))
         seconds["R forty"].append(r_handouts(work, 40))
+        seconds["exam"].append(class_of_sixty(work))
         seconds["forty"].append(ours(work, batch(40))[0])
         seconds["again"] += [ours(work, batch(40), cold=False)[0] for _ in range(3)]
     seconds["serve"] = list(edits_under_serve(work))
@@ -115,6 +129,7 @@ def side_by_side(work, runs):
         ("one handout from cold, HTML and PDF", "one", "R one"),
         ("an edit under `serve`, against its HTML render", "serve", "R html"),
         ("the 40 again, nothing changed", "again", "R forty"),
+        ("an exam for 60, three questions and keys, against its 40", "exam", "R forty"),
     ):
         print(
             f"| {label} | {median[own]:.2f} s | {median[peer]:.1f} s | {median[peer] / median[own]:.1f} |"
@@ -129,7 +144,7 @@ def on_their_own(work, runs):
     cases = {"`--help`": ["--help"], "`check`, the example course": ["check", examples]}
     cases["`compute`, one diagnostic test"] = ["compute", examples / "triagem.yaml"]
     cases["`compute`, the example course"] = ["compute", examples]
-    for name in ("triagem", "gravidade", "proporcao"):
+    for name in ("triagem", "gravidade", "proporcao", "acidentes", "cafe", "acuracia", "glicose"):
         cases[f"`build {name}.yaml`, all four files"] = [
             "build",
             examples / f"{name}.yaml",
@@ -137,6 +152,11 @@ def on_their_own(work, runs):
             work / "out",
         ]
     cases["`build`, the example course"] = ["build", examples, "-o", work / "out"]
+    for name, scenario in LARGE.items():
+        (work / name).write_text(scenario)
+    rows = (f"{100 + n % 2 * 20 + math.sin(n) * 30:.4f},{n % 2}\n" for n in range(100_000))
+    (work / "rows.csv").write_text("marker,ill\n" + "".join(rows))
+    cases |= {f"`build {name}`": ["build", work / name, "-o", work / "out"] for name in LARGE}
     print("| from cold | time |\n|---|---|")
     for label, arguments in cases.items():
         times = [timed([*REPORTGEN, *arguments])[0] for _ in range(runs) if emptied(work / "out")]

@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,9 @@ PATH = click.Path(path_type=Path)
 source_argument = click.argument("source", type=PATH, default="scenarios")
 language_option = click.option(
     "--lang", type=click.Choice(["pt-BR", "en"], case_sensitive=False), help="The pages' language."
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
 )
 
 
@@ -50,6 +54,18 @@ def finish(problems: Sequence[Problem], done: str = "") -> None:
         sys.exit(1)
 
 
+@contextmanager
+def working(jobs: int | None, prints: bool) -> Iterator[tuple[Any, Any]]:
+    """A crew and a progress display. A helper starts on WeasyPrint while this process reads."""
+    from reportgen.site.progress import shown_progress
+    from reportgen.site.workers import GC_THRESHOLDS, Crew, usable_cores
+
+    gc.set_threshold(*GC_THRESHOLDS)
+    with Crew(jobs or usable_cores()) as crew, shown_progress() as progress:
+        crew.hire(int(prints), prints=True)
+        yield crew, progress
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="reportgen")
 def main() -> None:
@@ -64,9 +80,7 @@ def main() -> None:
 @click.option("--only", type=click.Choice(["handout", "slides"]), help="Only these documents.")
 @click.option("--format", type=click.Choice(["html", "pdf"]), help="Only this format.")
 @language_option
-@click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
-)
+@jobs_option
 @click.option("--force", is_flag=True, help="Redo what is up to date.")
 @click.option("--teacher", is_flag=True, help="Include notes and solutions; needs its own -o.")
 def build(
@@ -92,13 +106,7 @@ def build(
     if not force and is_up_to_date(out, stamp, sources.root):
         return finish([], f"{out} is up to date")
 
-    from reportgen.site.progress import shown_progress
-    from reportgen.site.workers import GC_THRESHOLDS, Crew, usable_cores
-
-    gc.set_threshold(*GC_THRESHOLDS)
-    with Crew(jobs or usable_cores()) as crew, shown_progress() as progress:
-        if format != "html":
-            crew.hire(1, prints=True)
+    with working(jobs, prints=format != "html") as (crew, progress):
         from reportgen.course.loading import Course
         from reportgen.site.build import build
 
@@ -123,9 +131,12 @@ def compute(paths: tuple[Path, ...]) -> None:
 def check(source: Path) -> None:
     """Report every problem in the input. Writes nothing."""
     from reportgen.course.discovery import Sources
+    from reportgen.course.loading import Course
+    from reportgen.exam.sitting import exam_problems
     from reportgen.site.check import check
 
-    problems = check(Sources(source))
+    course = Course(Sources(source))
+    problems = list(dict.fromkeys(check(course) + exam_problems(course)))
     finish(problems, "" if problems else "no problems")
 
 
@@ -164,3 +175,26 @@ def schema() -> None:
     from reportgen.starter.schema import schema_json
 
     click.echo(schema_json(), nl=False)
+
+
+@main.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "-o", "--output", "out", type=PATH, required=True, help="A folder for this exam alone."
+)
+@language_option
+@jobs_option
+def exam(file: Path, out: Path, lang: str | None, jobs: int | None) -> None:
+    """Write a paper and a key for each student, key.csv and a Moodle bank."""
+    with working(jobs, prints=True) as (crew, progress):
+        from reportgen.course.discovery import Sources
+        from reportgen.course.loading import Course
+        from reportgen.exam.sitting import Sitting, only_exam
+        from reportgen.exam.writing import write_exam
+
+        course = Course(Sources(file))
+        sitting = Sitting(course, *only_exam(course), lang)
+        report = write_exam(sitting, file, out, crew, progress)
+    if remark := sitting.remark():
+        say(remark)
+    finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")

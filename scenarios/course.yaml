@@ -6,5 +6,5 @@ term: 1º semestre de 2027
 macros:
   sem: '\bar{D}'
   Beta: '\operatorname{Beta}'
-order: [teorema-de-bayes, tres-paradigmas, triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
+order: [teorema-de-bayes, tres-paradigmas, lista-1, triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
         acuracia, glicose, acidentes, cafe]

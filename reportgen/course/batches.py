@@ -103,6 +103,7 @@ def read_batch(
                     source,
                     Place(node.place.file),
                     spec,
+                    changed,
                     "" if own_title else change.name,
                     shown,
                 ),

@@ -60,10 +60,12 @@ class Lecture:
     scenarios: dict[str, Scenario]
     # For each address in the text that names a page of the course, that page's id.
     pages: dict[str, str]
+    # For a lecture with exercises: the source of the handout that solves each of its scenarios.
+    solved_in: dict[str, str]
 
     def content(self) -> object:
         used = {alias: scenario.content() for alias, scenario in self.scenarios.items()}
-        return self.text.content, self.date, used, self.pages
+        return self.text.content, self.date, used, self.pages, self.solved_in
 
     @property
     def kinds(self) -> set[str]:
@@ -99,6 +101,7 @@ def read_lecture(
     language: str,
     find_scenario: Callable[[str], Scenario],
     find_page: Callable[[str], str | None],
+    published: Callable[[], list[Scenario]],
 ) -> Lecture:
     front, node, front_lines = head
     key: tuple[str, ...] = ("date",)
@@ -110,10 +113,26 @@ def read_lecture(
             scenarios[alias] = find_scenario(name)
     except Invalid as fault:
         raise Invalid(fault.message, fault.hint, place=locate(node, key)) from fault
+    solved_in = {
+        alias: handout.source
+        for handout in (published() if re.search(r"exerc[ií]", text.content) else ())
+        for alias, scenario in scenarios.items()
+        if handout.spec.shows_data_of(scenario.spec)
+    }
     addresses = {unquote(found[1] or found[2]) for found in _LINK.finditer(text.content)}
     pages = {address: page for address in sorted(addresses) if (page := find_page(address))}
     return Lecture(
-        id, source, Place(text.name), front, date, text, front_lines, root, scenarios, pages
+        id,
+        source,
+        Place(text.name),
+        front,
+        date,
+        text,
+        front_lines,
+        root,
+        scenarios,
+        pages,
+        solved_in,
     )
 
 

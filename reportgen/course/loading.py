@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,15 +12,21 @@ from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import Head, Lecture, read_head, read_lecture
 from reportgen.course.names import file_name
-from reportgen.course.scenarios import Scenario, read_mapping, read_scenario
+from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
 from reportgen.problems import Invalid, Place, Problem, collecting, suggestion
 from reportgen.reading.files import Text, file_in_course, read_text
 from reportgen.reading.keywords import slug
+from reportgen.reading.nodes import Entries
 from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 Item = Scenario | Batch | Lecture
+
+
+def _with_variants(items: Iterable[Item | None]) -> list[Scenario]:
+    groups = (item.variants if isinstance(item, Batch) else [item] for item in items)
+    return [item for group in groups for item in group if isinstance(item, Scenario)]
 
 
 class Course:
@@ -30,6 +37,8 @@ class Course:
         # The sources whose earlier output must stay, because they could not be read in full.
         self.failed: set[str] = set()
         self.files_read: dict[str, str] = {}
+        # Set aside unread: a build must work without the rosters, which are private.
+        self.exams: dict[Path, Entries] = {}
         self._scenarios: dict[Path, Scenario | Batch | None] = {}
         self.settings, self.logo = self._read_settings()
         self.design = read_design(self.settings, sources)
@@ -98,7 +107,11 @@ class Course:
                 return None
             self._check_name(path)
             name, root = self.sources.name(path), self.sources.root
-            finders = self.find_scenario, partial(self._find_page, path.parent)
+            finders = (
+                self.find_scenario,
+                partial(self._find_page, path.parent),
+                self.published_scenarios,
+            )
             return read_lecture(
                 text, head, slug(path.stem), name, root, self.settings.language, *finders
             )
@@ -112,6 +125,9 @@ class Course:
             with collecting(self.problems, Place(str(path))):
                 self._check_name(path)
                 node = read_mapping(self._text(path))
+                if kind_of(node) == EXAM:
+                    self.exams[path] = node
+                    return None
                 where = node, slug(path.stem), name, self.files_for(path.parent)
                 self._scenarios[path] = (
                     read_batch(*where, self.problems) if is_batch(node) else read_scenario(*where)
@@ -121,9 +137,18 @@ class Course:
         return self._scenarios[path]
 
     def scenarios(self) -> list[Scenario]:
-        """Those that SOURCE covers, with each batch's variants in its place."""
-        groups = (item.variants if isinstance(item, Batch) else [item] for item in self.items)
-        return [item for group in groups for item in group if isinstance(item, Scenario)]
+        """Those that SOURCE covers."""
+        return _with_variants(self.items)
+
+    def published_scenarios(self) -> list[Scenario]:
+        """Those with a handout, anywhere in the course. Faults in them are not this caller's."""
+        whole = self if self.sources.source == self.sources.root else self._whole
+        items = (whole._scenario(path) for path in whole.sources.everything if not is_lecture(path))
+        return [scenario for scenario in _with_variants(items) if scenario.spec.publish]
+
+    @cached_property
+    def _whole(self) -> "Course":
+        return Course(Sources(self.sources.root), lectures=False)
 
     def path_of(self, name: str) -> Path:
         """The scenario file that a lecture or an exam names, anywhere in the course."""
@@ -156,7 +181,7 @@ class Course:
                     suggestion(variant, variants),
                 )
         if not found:
-            raise Invalid(f"the scenario {name} has problems of its own")
+            raise Invalid(f"{name} is an exam, or a scenario with problems of its own")
         return found
 
     def _find_page(self, folder: Path, address: str) -> str | None:

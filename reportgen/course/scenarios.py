@@ -8,12 +8,14 @@ from reportgen.kinds import KINDS, spec_of
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import find_keyword, nearest_keyword
+from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
 from reportgen.reading.nodes import Entries, Rejected, place_of
 from reportgen.reading.paths import Key
 from reportgen.reading.spec import entry, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
+EXAM = "exam"
+in_portuguese(exam="prova|exame")
 EXAMPLE = "a scenario starts like this: kind: diagnostic, then prevalence: 2% on the next line"
 
 
@@ -25,6 +27,8 @@ class Scenario:
     source: str
     place: Place
     spec: ScenarioSpec
+    # As it was written, for an exam to draw other numbers into.
+    node: Entries = field(repr=False)
     # What tells a variant from the rest of its batch: its id as written, or else its values.
     name: str = ""
     varied: dict[Key, Any] = field(default_factory=dict)
@@ -62,9 +66,11 @@ def kind_of(node: Entries) -> str:
         raise Invalid(
             "kind is missing", f"add kind: and one of {', '.join(KINDS)}", place=node.place
         )
-    if not (kind := find_keyword(written, KINDS)):
+    if not (kind := find_keyword(written, (*KINDS, EXAM))):
         raise Invalid(
-            f"unknown kind {written}", nearest_keyword(written, KINDS), place=place_of(written)
+            f"unknown kind {written}",
+            nearest_keyword(written, (*KINDS, EXAM)),
+            place=place_of(written),
         )
     return kind
 
@@ -72,4 +78,4 @@ def kind_of(node: Entries) -> str:
 def read_scenario(node: Entries, id: str, source: str, files: NamedFiles) -> Scenario:
     assert node.place
     spec = read_spec(spec_of(kind_of(node)), node, files)
-    return Scenario(id, source, Place(node.place.file), spec)
+    return Scenario(id, source, Place(node.place.file), spec, node)

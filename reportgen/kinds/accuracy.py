@@ -94,6 +94,7 @@ class Accuracy(Study):
 
 
 class AccuracySpec(StudySpec):
+    DATA_KEYS: ClassVar = ("counts",)
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "design", "estimates", "ratios", "predictive", "posterior")
     )

@@ -33,6 +33,7 @@ class NormalPriorSpec(PriorSpec):
 
 
 class MeanSpec(ConjugateSpec):
+    DATA_KEYS: ClassVar = ("values", "sigma")
     SECTIONS: ClassVar = SECTIONS
     PRIOR: ClassVar = NormalPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"

@@ -49,6 +49,7 @@ def _new_exposure(node: Any) -> Any:
 
 
 class RateSpec(ConjugateSpec):
+    DATA_KEYS: ClassVar = ("counts", "exposure")
     SECTIONS: ClassVar = SECTIONS
     PRIOR: ClassVar = GammaPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"

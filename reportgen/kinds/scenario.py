@@ -80,6 +80,8 @@ class Labels(Spec):
 class ScenarioSpec(Spec):
     # Each section in its usual order, with the key that it cannot do without, if any.
     SECTIONS: ClassVar[dict[str, str | None]]
+    # The keys that hold the problem's numbers. Two scenarios alike in these are one problem.
+    DATA_KEYS: ClassVar[tuple[str, ...]]
     # Folders under sections/ that hold the sections which this kind shares with others.
     SHARED: ClassVar[tuple[str, ...]] = ()
 
@@ -103,6 +105,12 @@ class ScenarioSpec(Spec):
     def content(self) -> object:
         """All that the results depend on, as a value whose repr says so."""
         return self
+
+    def shows_data_of(self, other: "ScenarioSpec") -> bool:
+        """Whether this scenario's handout works through the other's numbers."""
+        return self.kind == other.kind and all(
+            getattr(self, key) == getattr(other, key) for key in self.DATA_KEYS
+        )
 
     def lacks(self, section: str) -> str | None:
         """The key that the section needs and this scenario does not give."""

@@ -19,12 +19,16 @@ MAX_FORMULA = 5000
 _STAND_IN = re.compile(r"7391(\d{4})1937")
 _ORDINARY_DIGITS = {raised: digit for digit, raised in SUPERSCRIPTS.items()}
 _TYPED_DECIMAL = re.compile(r"(?<![\d,.])\d+(?:\.\d{3})*(?:,|\{,\})\d+(?!,?\d)")
+# No escape for these works inside \text in every release of MathJax.
+_LOOKALIKES = str.maketrans("{}\\$", "｛｝＼＄")
 _SUBSCRIPTS = re.compile(r"_\{[^{}]*\}")
 
 
 class Formula(NamedTuple):
     mathml: str
     display: bool
+    # With its values in place and without our colours, for programs that typeset it themselves.
+    tex: str = ""
 
     def tree(self) -> ElementTree.Element:
         return ElementTree.fromstring(self.mathml)
@@ -46,6 +50,7 @@ class Converter:
             self._converter = LatexToMathML(macros=colours | dict(macros), fancy_error=False)
         except (LatexError, ValueError) as error:
             raise Invalid(f"a macro is not valid LaTeX: {error}") from error
+        self._colours = re.compile(rf"\\({'|'.join(colours)})(?![A-Za-z])")
         self._decimal_comma = decimal_comma
         self.convert = lru_cache(2048)(self._convert)
 
@@ -87,7 +92,9 @@ class Converter:
         except LatexError as error:
             reason = re.sub(r"^\d+: ", "", str(error))
             raise Invalid(f"this formula is not valid LaTeX: {reason}") from error
-        return Formula(_with_values(mathml, values), display)
+        return Formula(
+            _with_values(mathml, values), display, _portable(self._colours.sub("", latex), values)
+        )
 
 
 def _number_parts(text: str) -> tuple[str, str, str, str]:
@@ -98,6 +105,16 @@ def _number_parts(text: str) -> tuple[str, str, str, str]:
     if not power:
         return parts[1] or "", parts[2] + parts[4], "", ""
     return parts[1] or "", parts[2], power, r"\%" if parts[4] else ""
+
+
+def _portable(latex: str, values: list[tuple[bool, str]]) -> str:
+    def written(match: re.Match[str]) -> str:
+        is_number, text = values[int(match[1])]
+        if is_number:
+            return text.replace(",", "{,}").replace("%", r"\%").replace("−", "-")
+        return rf"\text{{{text.translate(_LOOKALIKES)}}}"
+
+    return _STAND_IN.sub(written, latex)
 
 
 def _with_values(mathml: str, values: list[tuple[bool, str]]) -> str:

@@ -1,11 +1,12 @@
 """A lecture's Markdown, with its live values and included sections filled in."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
 
+from jinja2 import Template
 from markupsafe import Markup
 
 from reportgen.course.files import NamedFiles
@@ -13,16 +14,24 @@ from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import Lecture
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import find_keyword, nearest_keyword, slug
+from reportgen.reading.keywords import (
+    find_keyword,
+    in_portuguese,
+    nearest_keyword,
+    read_keyword,
+    slug,
+)
 from reportgen.render import shield
 from reportgen.render.content import Content
 from reportgen.render.dialect import Surroundings
 from reportgen.render.environment import template_faults
 from reportgen.render.fences import Line
+from reportgen.render.questions import Questions
 from reportgen.render.sections import Sections
 from reportgen.render.syntax import LECTURE
 from reportgen.render.theme import Theme, theme_for
 
+in_portuguese(hidden="oculta", shown="visível")
 _LINE = shield.references(shield.LINE)
 _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 
@@ -30,8 +39,8 @@ _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 class LiveScenario:
     """What a lecture gets under a name in `uses`: the results, the inputs and the pieces."""
 
-    def __init__(self, sections: Sections) -> None:
-        self._sections = sections
+    def __init__(self, sections: Sections, solved_in: str | None = None) -> None:
+        self._sections, self._solved_in = sections, solved_in
 
     def __dir__(self) -> list[str]:
         return [
@@ -71,6 +80,29 @@ class LiveScenario:
     def table(self, name: str) -> Markup:
         return self._piece("table", name)
 
+    def exercise(self, ask: Sequence[str] = (), solution: str = "hidden") -> Markup:
+        """The statement, the named ready questions (or the first three), and their working."""
+        hidden = read_keyword(solution, ("hidden", "shown")) == "hidden"
+        if hidden and self._solved_in:
+            raise Invalid(
+                f"this exercise hides a solution that the site publishes, in the handout of {self._solved_in}",
+                f'set publish: false in {self._solved_in}, give the exercise other numbers, or write solution="shown"',
+            )
+        questions = Questions(self._sections)
+        names = [ask] if isinstance(ask, str) else ask
+        asked = [questions.named(name) for name in names] or list(questions.ready.values())[:3]
+        if undefined := [ready.name for ready in asked if ready.value is None]:
+            raise Invalid(f"{undefined[0]} is undefined in this scenario")
+        parts = [list(map(Markup, ready.text_and_working())) for ready in asked]
+        return _apart(
+            self._sections.render(
+                "sections/exercise.md",
+                problem=Markup(questions.statement),
+                parts=parts,
+                hidden=hidden,
+            )
+        )
+
     @cached_property
     def _pieces(self) -> dict[tuple[str, str], str]:
         whole = "\n".join(map(self._sections.section, self._sections.spec.possible_sections()))
@@ -88,15 +120,17 @@ def _apart(markdown: str) -> Markup:
     return Markup(f"\n\n{markdown}\n\n")
 
 
+@lru_cache(256)  # an exam's texts are filled in once for each student
+def _compiled(text: Text, skipped: int, theme: Theme) -> Template:
+    source = "\n" * skipped + shield.without_marks("\n".join(text.lines[skipped:])) + "\n"
+    code = theme.markdown.compile(source, LECTURE, text.name)
+    return theme.markdown.template_class.from_code(theme.markdown, code, theme.markdown.globals)
+
+
 def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any]) -> Iterator[Line]:
     """Run Jinja over a user's text after its first lines. Each line knows where it came from."""
-    source = "\n" * skipped + shield.without_marks("\n".join(text.lines[skipped:])) + "\n"
-    environment = theme.markdown
     with template_faults(theme.sources | {text.name: text}):
-        code = environment.compile(source, LECTURE, text.name)
-        rendered = environment.template_class.from_code(
-            environment, code, environment.globals
-        ).render(values)
+        rendered = _compiled(text, skipped, theme).render(values)
     waiting: list[str] = []
     for line in rendered.split("\n"):
         waiting.append(_LINE.sub("", line))
@@ -112,7 +146,8 @@ def lecture_lines(lecture: Lecture, theme: Theme, content: Content) -> list[Line
     for alias, scenario in lecture.scenarios.items():
         own_theme = theme_for(theme.design, theme.numbers.language, scenario.spec.digits)
         values[alias] = LiveScenario(
-            Sections(scenario.spec, scenario.spec.compute(), own_theme, content)
+            Sections(scenario.spec, scenario.spec.compute(), own_theme, content),
+            lecture.solved_in.get(alias),
         )
     lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
     return _with_references(lines, lecture, theme) if lecture.spec.references else lines

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from reportgen.course.discovery import Sources
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course
 from reportgen.problems import Problem
@@ -13,9 +12,8 @@ from reportgen.site.plan import whole_jobs
 from reportgen.site.workers import attempt
 
 
-def check(sources: Sources) -> list[Problem]:
-    course = Course(sources)
-    problems = course.problems
+def check(course: Course) -> list[Problem]:
+    problems = list(course.problems)
     batches: set[str] = set()
     for job in whole_jobs(course, Frame.of(course, Options(teacher=True))):
         if "/" in job.item.id and job.item.id.partition("/")[0] in batches:

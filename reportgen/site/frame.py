@@ -24,6 +24,8 @@ _ONLY_FOR = {
     "static/content.css": [HANDOUT_PDF, SLIDES_PDF],
     "static/custom.css": [HANDOUT_PDF, SLIDES_PDF],
     "static/site.css": [],
+    "layouts/exam.html": [],
+    "static/exam.css": [],
 }
 
 

@@ -23,6 +23,11 @@ from reportgen.site.workers import Crew, Task
 SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
 
 
+def problems_of(crew: Crew) -> list[Problem]:
+    """Run the crew's tasks. A missing Pango is one problem, however many documents it stops."""
+    return [PANGO_MISSING if it.message == PANGO_MISSING.message else it for it in crew.run()]
+
+
 @dataclass
 class Maker:
     folder: Folder
@@ -47,7 +52,8 @@ class Maker:
                 job, products=tuple(name for name in job.products if not job.is_bound(name))
             )
             self.crew.add(Task(compose, own, job.item.place, partial(self._deliver, job, listings)))
-        self._run()
+        failures = problems_of(self.crew)  # while it runs, tasks add problems of their own
+        self.problems += failures
         for job in jobs:
             if (
                 isinstance(job.item, Batch)
@@ -63,12 +69,6 @@ class Maker:
             css = theme_for(frame.design, frame.language(), 3).stylesheet("content", "paper")
             sheet = Sheet('<html lang="en"><title>a</title><h2>a</h2><p>a <i>a</i>', css, {})
             self.crew.add(Task(rehearse, sheet, None, lambda _: None, prints=True))
-
-    def _run(self) -> None:
-        for problem in self.crew.run():
-            self.problems.append(
-                PANGO_MISSING if problem.message == PANGO_MISSING.message else problem
-            )
 
     def _deliver(self, job: Job, listings: dict[str, dict[str, str]], composed: Composed) -> None:
         listings[job.item.id] = composed.listing

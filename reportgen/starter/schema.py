@@ -6,7 +6,9 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from reportgen.course.batches import BATCH_KEYS
+from reportgen.course.scenarios import EXAM
 from reportgen.course.settings import Settings
+from reportgen.exam.spec import ExamSpec
 from reportgen.kinds import KINDS, spec_of
 from reportgen.reading.keywords import spellings
 from reportgen.reading.spec import Spec
@@ -25,6 +27,7 @@ def _for_editors(definition: dict[str, Any]) -> None:
 
 def schema_json() -> bytes:
     kinds: dict[str, type[Spec]] = {kind: spec_of(kind) for kind in KINDS}
+    kinds[EXAM] = ExamSpec
     models = [*kinds.values(), Settings]
     wanted: list[Any] = [(model, "validation") for model in models]
     references, schema = models_json_schema(wanted)

@@ -20,6 +20,11 @@ class Update:
     marginal: float | None
     posterior: Sequence[float | None]
 
+    @property
+    def prior_ignored(self) -> Sequence[float | None]:
+        """The posterior of someone who takes all the states for equally likely."""
+        return _normalised([log(value) for value in self.likelihood])
+
 
 def log(probability: float) -> float:
     return math.log(probability) if probability > 0 else -math.inf

@@ -13,7 +13,7 @@ from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critica
 from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
 from reportgen.stats.likelihood import Cut, likelihood_interval, relative_likelihood
 from reportgen.stats.model import Model
-from reportgen.stats.significance import Significance
+from reportgen.stats.significance import ALTERNATIVES, Significance, symmetric_test
 
 USUAL_LEVELS = (0.9, 0.95, 0.99)
 USUAL_CUTS = (0.5, 0.26, 0.15, 0.036)
@@ -147,6 +147,13 @@ class Inference:
     @property
     def tests_disagree(self) -> bool:
         return len({self.rejects(test) for test in self.frequentist.tests.values()}) > 1
+
+    def other_p_values(self, test: Significance) -> list[float]:
+        """What the same statistic would give under each alternative."""
+        return [
+            symmetric_test(test.statistic, side, self.frequentist.null).p_value
+            for side in ALTERNATIVES
+        ]
 
     def rejects(self, test: Significance) -> bool:
         return compare(test.p_value, self.alpha) <= 0

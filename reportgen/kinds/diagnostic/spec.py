@@ -60,6 +60,7 @@ class LossesSpec(Spec):
 
 class DiagnosticSpec(ScenarioSpec):
     SHARED: ClassVar = ("screening",)
+    DATA_KEYS: ClassVar = ("prevalence", "test")
     SECTIONS: ClassVar = {
         "problem": None,
         "tree": None,
@@ -97,6 +98,16 @@ class DiagnosticSpec(ScenarioSpec):
                         f'"{name}" is not one of other_tests', hint, ("sequences", position)
                     )
         return self
+
+    def shows_data_of(self, other: ScenarioSpec) -> bool:
+        if not isinstance(other, DiagnosticSpec):
+            return False
+        shown = [
+            (prevalence, self.test)
+            for prevalence in (self.prevalence, *self.other_prevalences.values())
+        ]
+        shown += [(self.prevalence, test) for test in self.other_tests.values()]
+        return (other.prevalence, other.test) in shown
 
     def compute(self) -> results.Diagnostic:
         return results.diagnose(

@@ -47,6 +47,7 @@ class BinomialSpec(Spec):
 
 
 class DiscreteSpec(ScenarioSpec):
+    DATA_KEYS: ClassVar = ("states", "grid", "weights", "evidence", "binomial", "poisson")
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "table", "theorem", "chart", "updates", "decision")
     )

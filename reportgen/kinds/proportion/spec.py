@@ -80,6 +80,7 @@ class SamplesSpec(SampleEffectSpec):
 
 
 class ProportionSpec(ConjugateSpec):
+    DATA_KEYS: ClassVar = ("n", "y")
     SECTIONS: ClassVar = {
         "problem": None,
         "sampling": None,

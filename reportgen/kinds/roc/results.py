@@ -66,6 +66,10 @@ class Roc(Study):
         return self.chosen.counts
 
     @property
+    def ordered_pairs(self) -> float:
+        return Given(round(2 * (self.auc.estimate or 0) * self.cases.n * self.controls.n) / 2)
+
+    @property
     def test(self) -> Test:
         return self.counts.test
 

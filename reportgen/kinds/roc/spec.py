@@ -40,6 +40,7 @@ class DataSpec(Spec):
 
 
 class RocSpec(StudySpec):
+    DATA_KEYS: ClassVar = ("cases", "controls", "data")
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "design", "distributions", "curve", "cutoffs", "tables", "predictive")
     )

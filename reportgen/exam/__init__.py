@@ -1,0 +1,1 @@
+"""`reportgen exam`: a paper for each student, their keys, and a Moodle bank."""

@@ -1,0 +1,207 @@
+"""One student's questions, with their numbers and their answers, as blocks to lay out."""
+
+from dataclasses import dataclass, field
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any, NamedTuple
+
+from reportgen.course.files import NamedFiles
+from reportgen.exam.draws import shuffled_number
+from reportgen.exam.spec import PartSpec, QuestionSpec
+from reportgen.formats import Numbers
+from reportgen.kinds.results import plain
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.problems import Invalid
+from reportgen.reading.files import Text
+from reportgen.render import shield
+from reportgen.render.blocks import Block, for_medium, texts
+from reportgen.render.content import Content
+from reportgen.render.fences import own_lines
+from reportgen.render.lectures import LectureSurroundings, LiveScenario, filled_lines
+from reportgen.render.markdown import Parser
+from reportgen.render.questions import Questions, Ready
+from reportgen.render.sections import Sections
+from reportgen.render.theme import Theme, theme_for
+
+# Centimetres left for an answer, unless the part says otherwise.
+USUAL_SPACE = {"numeric": 2.5, "choice": 0, "open": 6}
+
+
+@dataclass
+class Part:
+    letter: str
+    type: str
+    points: float
+    space: float
+    text: list[Block]
+    working: list[Block]
+    result: str = ""
+    value: float | None = None
+    printed: str = ""
+    tolerance: float | None = None
+    choices: list[list[Block]] = field(default_factory=list)
+    correct: int | None = None
+
+    @property
+    def correct_letter(self) -> str:
+        return "" if self.correct is None else ascii_uppercase[self.correct]
+
+
+@dataclass
+class Question:
+    number: int
+    statement: list[Block]
+    parts: list[Part]
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
+
+class _Drawn(NamedTuple):
+    """What the parts of one question share."""
+
+    values: dict[str, Any]
+    numbers: Numbers
+    # No wrong choice may show another part's answer.
+    answers: list[float]
+
+
+def _questions(spec: ScenarioSpec, theme: Theme, content: Content) -> Questions:
+    own_theme = theme_for(theme.design, theme.numbers.language, spec.digits)
+    return Questions(Sections(spec, spec.compute(), own_theme, content))
+
+
+def _ready(questions: Questions, part: PartSpec) -> Ready:
+    """A ready question; or, under the lecturer's own text, any result by its dotted name."""
+    assert part.result
+    try:
+        return questions.named(part.result)
+    except Invalid:
+        if not part.text:
+            raise
+    value = plain(questions.sections.results)
+    try:
+        for step in part.result.split("."):
+            value = value[int(step) if isinstance(value, list) else step]
+    except (LookupError, ValueError, TypeError) as error:
+        raise Invalid(
+            f"there is no result {part.result}", "reportgen compute lists the names"
+        ) from error
+    value = None if value in ("inf", "-inf") else value
+    if not (value is None or isinstance(value, int | float)):
+        raise Invalid(f"the result {part.result} is not one number")
+    return Ready(
+        part.result, value, (), value is not None and 0 < value < 1, None, lambda: "\n===\n"
+    )
+
+
+def why_unaskable(question: QuestionSpec, spec: ScenarioSpec, theme: Theme) -> str:
+    """Nothing, if every part has an answer that a student could write down."""
+    questions = _questions(spec, theme, Content())
+    for ready in (_ready(questions, part) for part in question.ask if part.result):
+        if ready.value is None or (
+            ready.answer and not ready.answer.can_be_asked(questions.sections.theme.numbers)
+        ):
+            return f"{ready.name} is undefined, infinite or too extreme to write down"
+    return ""
+
+
+class Composer:
+    """Turns Markdown into blocks for one paper. Papers and keys share it, and layouts pick."""
+
+    def __init__(self, theme: Theme, files: NamedFiles) -> None:
+        self.theme, self.content = theme, Content()
+        self._parser = Parser(self.content, theme, LectureSurroundings(files, {}))
+
+    def blocks(
+        self, text: Text | str | None, values: dict[str, Any], secret: bool = False
+    ) -> list[Block]:
+        """`secret` text is for the key alone, and keeps its notes and solutions."""
+        lines = (
+            own_lines(text or "")
+            if not isinstance(text, Text)
+            else list(filled_lines(text, 0, self.theme, values))
+        )
+        return list(for_medium(self._parser.parse(lines, secret), "handout"))
+
+    def question(
+        self,
+        number: int,
+        written: QuestionSpec,
+        spec: ScenarioSpec | None,
+        salt: tuple[object, ...],
+    ) -> Question:
+        statement: Text | str | None = written.statement
+        ready: list[Ready | None] = [None] * len(written.ask)
+        drawn = _Drawn({}, self.theme.numbers, [])
+        if spec:
+            questions = _questions(spec, self.theme, self.content)
+            statement = statement or questions.statement
+            ready = [_ready(questions, part) if part.result else None for part in written.ask]
+            live = LiveScenario(questions.sections)
+            named = (*type(spec).model_fields, *vars(questions.sections.results))
+            values = {name: getattr(live, name) for name in named} | {"t": live}
+            answers = [it.answer.value for it in ready if it and it.answer]
+            drawn = _Drawn(values, questions.sections.theme.numbers, answers)
+        parts = [
+            self._part(letter, stated, written.points_of(stated), its, drawn, salt)
+            for letter, stated, its in zip(ascii_lowercase, written.ask, ready, strict=False)
+        ]
+        return Question(number, self.blocks(statement, drawn.values), parts)
+
+    def _part(
+        self,
+        letter: str,
+        stated: PartSpec,
+        points: float,
+        ready: Ready | None,
+        drawn: _Drawn,
+        salt: tuple[object, ...],
+    ) -> Part:
+        text, working = ready.text_and_working() if ready else ("", "")
+        is_choice = stated.correct or (ready and not ready.answer)
+        sort = stated.type or ("choice" if is_choice else "numeric" if ready else "open")
+        if sort == "numeric" and is_choice:
+            raise Invalid(
+                f"{stated.result} is not a number", "ask it as a choice, or as an open part"
+            )
+        part = Part(
+            letter,
+            sort,
+            points,
+            USUAL_SPACE[sort] if stated.space is None else stated.space,
+            self.blocks(stated.text or text, drawn.values),
+            self.blocks(stated.answer or working, drawn.values, secret=True),
+            ready.name if ready else "",
+        )
+        options: list[Text | str] = (
+            [stated.correct, *stated.wrong] if stated.correct and stated.wrong else []
+        )
+        if ready and (answer := ready.answer):
+            part.value, part.printed = answer.value, answer.printed(drawn.numbers)
+            if sort == "numeric":
+                part.tolerance = answer.tolerance(drawn.numbers, stated.tolerance)
+            wrong = answer.wrong_choices(drawn.numbers, ready.wrong, drawn.answers)
+            options = [shield.shielded(it) for it in (part.printed, *wrong)]
+        elif ready:
+            part.printed = shield.revealed(str(ready.value))
+            options = [
+                shield.shielded(shield.revealed(str(it))) for it in (ready.value, *ready.wrong)
+            ]
+        if sort == "choice":
+            self._offer(part, [self.blocks(it, drawn.values) for it in options], (*salt, letter))
+        return part
+
+    def _offer(self, part: Part, options: list[list[Block]], salt: tuple[object, ...]) -> None:
+        """The first option is the right one. A wrong one that prints like another is dropped."""
+        distinct: dict[str, list[Block]] = {}
+        for option in options:
+            distinct.setdefault(" ".join(map(self.content.plain, texts(option))).strip(), option)
+        if len(distinct) < 2:
+            raise Invalid(f"all the choices of part ({part.letter}) print alike")
+        order = sorted(range(len(distinct)), key=lambda position: shuffled_number(*salt, position))
+        part.choices, part.correct = (
+            [list(distinct.values())[position] for position in order],
+            order.index(0),
+        )
+        part.printed = next(iter(distinct))

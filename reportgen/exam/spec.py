@@ -1,0 +1,164 @@
+"""The keys of `kind: exam`."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+
+from reportgen.course.scenarios import EXAM
+from reportgen.problems import Invalid
+from reportgen.reading.fields import (
+    TEXTUAL,
+    Count,
+    InnerProbability,
+    Integer,
+    Label,
+    Language,
+    Many,
+    OneOf,
+    Positive,
+    Real,
+    between,
+    sized,
+)
+from reportgen.reading.files import Text
+from reportgen.reading.keywords import find_keyword, in_portuguese
+from reportgen.reading.nodes import Entries, Rejected, Scalar
+from reportgen.reading.spec import Spec, entry
+from reportgen.reading.yaml_tree import QUOTE_HINT
+
+in_portuguese(
+    seed="semente",
+    instructions="instruções",
+    students="alunos|estudantes",
+    copies="cópias",
+    questions="questões",
+    scenario="cenário",
+    draw="sortear|sorteio",
+    ask="perguntar|perguntas|itens|parts",
+    result="resultado",
+    text="texto",
+    answer="resposta",
+    type="tipo",
+    numeric="numérica|numérico",
+    choice="múltipla escolha|escolha|multiple choice|multichoice",
+    open="aberta|aberto|dissertativa|essay",
+    points="pontos",
+    space="espaço",
+    tolerance="tolerância",
+    correct="correta|certa",
+    wrong="erradas|incorretas",
+    statement="enunciado",
+)
+MAX_STUDENTS = 2000
+
+
+def _markdown(node: object) -> Text:
+    """The text at its own lines of the file, so that its faults name them."""
+    if isinstance(node, Rejected):
+        raise node.fault
+    if not isinstance(node, Scalar):
+        raise Invalid("is not text", QUOTE_HINT)
+    is_block = node.place.excerpt[node.place.column - 1 :].startswith(("|", ">"))
+    return Text(node.place.file, "\n" * (node.place.line - 1 + is_block) + node)
+
+
+Markdown = Annotated[Text, PlainValidator(_markdown), TEXTUAL]
+
+
+class PartSpec(Spec):
+    result: Label | None = None
+    text: Markdown | None = None
+    # The working of a numeric or choice part, or the model answer of an open one.
+    answer: Markdown | None = None
+    type: Annotated[str, OneOf("numeric", "choice", "open")] | None = None
+    correct: Markdown | None = None
+    wrong: Annotated[Many[Markdown], sized(1, 7)] | None = None
+    points: Positive | None = None
+    space: Annotated[Real, between(0, 22)] | None = None
+    tolerance: InnerProbability | None = None
+
+    @classmethod
+    def shorthand(cls, node: Any) -> Any:
+        return Entries([("result", node)], node.place) if isinstance(node, Scalar) else node
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"anyOf": [handler(schema), {"type": "string"}]}
+
+    @model_validator(mode="after")
+    def _is_one_sort_of_part(self) -> Self:
+        if not self.result and not self.text:
+            raise Invalid(
+                "a part needs result, or text", "name a ready question, or write your own"
+            )
+        if bool(self.correct) != bool(self.wrong) or (
+            self.correct and (self.result or self.type not in (None, "choice"))
+        ):
+            raise Invalid("a choice of your own takes text, correct and wrong, and no result")
+        if (
+            not self.result
+            and not self.correct
+            and (self.type not in (None, "open") or not self.answer)
+        ):
+            raise Invalid(
+                "this part has nothing to be marked by",
+                "give result for a number, correct and wrong for a choice, or answer for an open part",
+            )
+        return self
+
+
+class QuestionSpec(Spec):
+    scenario: Label | None = None
+    draw: Annotated[dict[str, Any], WithJsonSchema({"type": "object"})] = Field(default={})
+    statement: Markdown | None = None
+    # Shared equally among the parts that state none of their own.
+    points: Positive | None = None
+    ask: Annotated[Many[PartSpec], sized(1, 26)]
+
+    @classmethod
+    def shorthand(cls, node: Any) -> Any:
+        """A question of one part may hold that part's keys itself."""
+        if not isinstance(node, Entries) or entry(node, "ask") is not None:
+            return node
+        own = {key: value for key, value in node.items() if find_keyword(key, cls.keys())}
+        part = Entries(((key, value) for key, value in node.items() if key not in own), node.place)
+        return Entries([*own.items(), *[("ask", part)] * bool(part)], node.place)
+
+    @model_validator(mode="after")
+    def _has_what_it_uses(self) -> Self:
+        if not self.scenario and (self.draw or any(part.result for part in self.ask)):
+            raise Invalid("draw and ready questions need a scenario", "add scenario: and its name")
+        stated = [part.points for part in self.ask if part.points]
+        left = (self.points or 0) - sum(stated)
+        if self.points and (left < 1e-9 if len(stated) < len(self.ask) else abs(left) > 1e-9):
+            raise Invalid(
+                f"the parts state {sum(stated):g} points, and the question {self.points:g}",
+                at=("points",),
+            )
+        return self
+
+    def points_of(self, part: PartSpec) -> float:
+        if part.points or not self.points:
+            return part.points or 1
+        stated = [other.points for other in self.ask if other.points]
+        return (self.points - sum(stated)) / (len(self.ask) - len(stated))
+
+
+class ExamSpec(Spec):
+    kind: Annotated[str, OneOf(EXAM)]
+    title: Label
+    seed: Count = 1
+    language: Language | None = None
+    instructions: Markdown | None = None
+    students: Label | None = None
+    copies: Annotated[Integer, between(1, MAX_STUDENTS)] | None = None
+    questions: Annotated[Many[QuestionSpec], sized(1, 100)]
+
+    @model_validator(mode="after")
+    def _says_for_whom(self) -> Self:
+        if bool(self.students) == bool(self.copies):
+            raise Invalid(
+                "an exam takes either students or copies",
+                "write students: turma.csv, or copies: 40",
+            )
+        return self

@@ -1,0 +1,135 @@
+"""Writes an exam's folder: papers, keys, one PDF to print, key.csv and moodle.xml."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from reportgen.exam.moodle import moodle_xml
+from reportgen.exam.sitting import Paper, Sitting
+from reportgen.problems import Invalid, Place, Problem, collecting
+from reportgen.render.binding import bound
+from reportgen.render.printing import print_pdf
+from reportgen.render.sheet import Sheet
+from reportgen.render.spreadsheet import to_csv
+from reportgen.render.writer import PaperWriter
+from reportgen.site.build import Report
+from reportgen.site.folder import opened
+from reportgen.site.making import SHEETS_PER_HELPER, problems_of
+from reportgen.site.manifest import Record
+from reportgen.site.progress import Progress
+from reportgen.site.workers import Crew, Task
+
+PAPERS, KEYS, BOUND, KEY_TABLE, MOODLE = "students", "keys", "exam.pdf", "key.csv", "moodle.xml"
+KEY_COLUMNS = (
+    "id",
+    "name",
+    "question",
+    "part",
+    "type",
+    "result",
+    "points",
+    "answer",
+    "tolerance",
+    "choice",
+)
+
+
+class Composed(NamedTuple):
+    sheets: dict[str, Sheet]
+    key_rows: list[list[object]]
+
+
+def compose(paper: Paper) -> Composed:
+    composer, student = paper.composer(), paper.student
+    questions = [paper.question(position, composer) for position in range(len(paper.specs))]
+    instructions = composer.blocks(paper.exam.instructions, {})
+    about = paper.frame.about() | {
+        "title": paper.exam.title,
+        "student": student,
+        "instructions": instructions,
+    }
+    sheets = {}
+    for folder in (PAPERS, KEYS):
+        # A writer gathers only the formulas and figures that its own layout shows.
+        write = PaperWriter(composer.content)
+        page = paper.theme.layout(
+            "layouts/exam.html", questions=questions, solved=folder == KEYS, write=write, **about
+        )
+        sheets[f"{folder}/{student.file}"] = Sheet(
+            page, paper.theme.stylesheet("content", "paper", "exam"), write.pictures
+        )
+    rows: list[list[object]] = [
+        [
+            *student,
+            question.number,
+            part.letter,
+            part.type,
+            part.result,
+            part.points,
+            part.printed if part.value is None else part.value,
+            part.tolerance,
+            part.correct_letter,
+        ]
+        for question in questions
+        for part in question.parts
+    ]
+    return Composed(sheets, rows)
+
+
+def _bank(papers: list[Paper]) -> bytes:
+    variants = []
+    for position in range(len(papers[0].specs)):
+        different = {id(paper.specs[position]): paper for paper in reversed(papers)}
+        composers = [(paper, paper.composer()) for paper in reversed(different.values())]
+        variants.append(
+            [(paper.question(position, composer), composer) for paper, composer in composers]
+        )
+    return moodle_xml(papers[0].exam.title, variants)
+
+
+def write_exam(sitting: Sitting, source: Path, out: Path, crew: Crew, progress: Progress) -> Report:
+    papers, place = sitting.papers, Place(str(source))
+    planned = [
+        f"{folder}/{paper.student.file}" for paper in papers for folder in (PAPERS, KEYS)
+    ] + [BOUND, KEY_TABLE, MOODLE]
+    made: list[str] = []
+    key_rows: dict[str, list[list[object]]] = {}
+    with opened(out, "exam") as folder:
+        if other := next(
+            (it.source for it in folder.manifest.outputs.values() if it.source != source.name), None
+        ):
+            raise Invalid(f"{out} holds another exam, {other}", "give each exam its own folder")
+
+        def store(name: str, content: bytes) -> None:
+            folder.write(name, Record(source.name, "", {}), {name: content})
+            made.append(name)
+            progress(name, len(planned))
+
+        def deliver(paper: Paper, composed: Composed) -> None:
+            key_rows[paper.student.id] = composed.key_rows
+            for name, sheet in composed.sheets.items():
+                crew.add(Task(print_pdf, sheet, place, partial(store, name), prints=True))
+
+        crew.hire(-(-2 * len(papers) // SHEETS_PER_HELPER), prints=True)
+        for paper in papers:
+            crew.add(Task(compose, paper, place, partial(deliver, paper)))
+        crew.add(Task(_bank, papers, place, partial(store, MOODLE)))
+        problems: list[Problem] = problems_of(crew)
+        if not problems:
+            with collecting(problems):
+                numbers = papers[0].theme.numbers
+                rows = (row for paper in papers for row in key_rows[paper.student.id])
+                store(KEY_TABLE, to_csv([KEY_COLUMNS, *rows], numbers.decimal_sign))
+                parts = (
+                    (
+                        " ".join(paper.student).strip(),
+                        (out / PAPERS / paper.student.file).read_bytes(),
+                    )
+                    for paper in papers
+                )
+                store(BOUND, bound(parts, sitting.exam.title, numbers.language, two_sided=True))
+        # After a failure, an older bound copy or key would no longer match the papers.
+        kept = set(made)
+        folder.forget(lambda name, _: bool(made) and name not in kept)
+        problems += folder.finish()
+    return Report(made, list(dict.fromkeys(problems)))
