@@ -1,7 +1,7 @@
 """The one number format of prose, tables, formulas and axes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -70,10 +70,13 @@ class Numbers:
     def decimal_sign(self) -> str:
         return "," if self.language == "pt-BR" else "."
 
-    @property
-    def separator(self) -> str:
-        """What stands between the numbers of a pair, as in Beta(9,91; 14,9)."""
-        return "; " if self.decimal_sign == "," else ", "
+    def separator_for(self, texts: Iterable[str]) -> str:
+        """As in Beta(9,91; 14,9). English too needs the semicolon beside a number like 1,500."""
+        return "; " if self.decimal_sign == "," or any("," in text for text in texts) else ", "
+
+    def listed(self, texts: Iterable[str]) -> str:
+        texts = list(texts)
+        return self.separator_for(texts).join(texts)
 
     def decimal(self, value: Decimal) -> Number:
         if value and value.adjusted() not in PLAIN_EXPONENTS:
@@ -126,6 +129,22 @@ class Numbers:
             math.floor(math.log10(x)) for x in (max(abs(lower), abs(upper)), upper - lower)
         )
         return max(digits, min(size - length + min(self.digits, 2), 15))
+
+    def ends(self, lower: float, upper: float, beside: float | None, percent: bool) -> list[Number]:
+        """An interval's ends. A narrow one that straddles 1000 has the same decimals at both."""
+        show: Callable[[float | None, int], Number] = self.percent if percent else self.number
+        most, fewest = (
+            self.digits_across(lower, upper, beside),
+            self.digits_apart(lower, upper, beside),
+        )
+        orders = [
+            math.floor(math.log10(abs(end))) if 0 < abs(end) < math.inf else 0
+            for end in (lower, upper)
+        ]
+        return [
+            show(end, max(most - max(orders) + order, fewest))
+            for end, order in zip((lower, upper), orders, strict=True)
+        ]
 
     def apart(self, *values: float | None, percent: bool = False) -> list[Number]:
         """The values that one sentence or one interval compares, printed so that they differ."""

@@ -203,8 +203,10 @@ def test_a_late_student_changes_no_other_paper(site):
 
 
 def test_published_and_impossible_draws_are_drawn_again_and_few_are_remarked(site):
-    message = exam(site, "- {scenario: t, draw: {prevalence: [2%, 2, 30%]}, ask: ppv}", "copies: 4")
-    assert {row["answer"][:5] for row in key_rows(site)} == {"0,658"}
+    draw = "{prevalence: [2%, 30%], test.sensitivity: [0.9, 0], test.specificity: [0.8, 1]}"
+    message = exam(site, f"- {{scenario: t, draw: {draw}, ask: ppv}}", "copies: 9")
+    # 0.27 / 0.41 at 30%; the published numbers would give 0.084, and a test never positive nothing.
+    assert {row["answer"][:5] for row in key_rows(site)} <= {"0,658", "0", "1"}
     assert "too few" in message
 
 
@@ -318,3 +320,15 @@ def test_an_exercise_hides_or_shows_its_solution(site):
     site.write("lista.md", lecture % ', solution="shown"')
     site.html()
     assert "0,0841" in words(page(site.out / "lista/index.html").select_one(".answer"))
+
+
+def test_an_edited_key_stops_a_rerun_before_anything_changes(site):
+    exam(site, who="copies: 1")
+    (site.out / "keys/01.pdf").write_bytes(b"annotated")
+    before = snapshot(site.out)
+    assert "edited by hand" in exam(site, who="copies: 2", status=1)
+    assert snapshot(site.out) == before
+
+
+def test_two_digits_pass_for_a_probability_near_one():
+    assert 0.99454 - 0.99 < Answer(0.99454, is_probability=True).tolerance(Numbers()) < 1 - 0.99454

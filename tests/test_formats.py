@@ -60,3 +60,12 @@ def test_a_probability_prints_near_itself_and_never_as_0_or_1(value):
     printed = read_portuguese(PORTUGUESE.number(value))
     assert 0 < printed < 1
     assert float(printed) == pytest.approx(value, rel=0.0051)
+
+
+def test_the_ends_of_a_narrow_interval_have_the_same_decimals():
+    assert Numbers().ends(996.4601, 1002.3399, None, percent=False) == ["996,5", "1.002,3"]
+
+
+def test_english_lists_of_thousands_take_semicolons():
+    assert Numbers("en").listed(["1", "2.5"]) == "1, 2.5"
+    assert Numbers("en").listed(["1", "2,500"]) == "1; 2,500"

@@ -85,3 +85,17 @@ def test_check_and_compute_write_nothing(site):
     site.write("a.yaml", BRIEF)
     assert run("check", site.source).exit_code == run("compute", site.source).exit_code == 0
     assert list(snapshot(site.source.parent)) == ["course/a.yaml"]
+
+
+def test_out_cannot_hide_sources(site):
+    site.write("sub/a.yaml", BRIEF)
+    site.out = site.source / "sub"
+    assert "holds the source" in site.html(status=1)
+
+
+def test_no_link_to_an_output_that_was_deleted(site):
+    site.write("a.yaml", BRIEF)
+    site.html()
+    (site.out / "a/slides.html").unlink()
+    site.html("--only", "handout")
+    assert "slides.html" not in (site.out / "a/index.html").read_text("utf-8")

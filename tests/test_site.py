@@ -13,6 +13,8 @@ import yaml
 from support import BRIEF, EXAMPLES, REPOSITORY, page, pdf_text, run, snapshot, words
 from test_lectures import png
 
+from reportgen.drawing import palette
+
 
 def test_every_link_is_relative_and_leads_somewhere(example):
     pages = {path.resolve(): page(path) for path in example.rglob("*.html")}
@@ -125,3 +127,9 @@ def test_the_schema_accepts_the_examples_and_knows_both_languages():
     for path in EXAMPLES.rglob("*.yaml"):
         validator.validate(json.loads(json.dumps(yaml.safe_load(path.read_text("utf-8")))))
     assert not validator.is_valid({"tipo": "diagnóstico", "teste": {"sensibilidade": [1]}})
+
+
+def test_a_light_accent_is_darkened_to_the_contrast_of_wcag_aa():
+    # 767676 is the lightest grey that passes on white.
+    assert palette.legible("#767676") == "#767676"
+    assert "#707070" < palette.legible("#cccccc") <= "#767676"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
@@ -159,7 +159,7 @@ def _changes(
         raise Refused(fault.problem(place_of(value))) from fault
 
 
-def varied_key(
+def _varied_key(
     model: type[ScenarioSpec], written: str, place: Place | None, advice: str = ""
 ) -> Key:
     try:
@@ -171,14 +171,17 @@ def varied_key(
     return key
 
 
+def choices_by_key(model: type[ScenarioSpec], written: Entries) -> dict[Key, Sequence[Any]]:
+    keys = {_varied_key(model, key, key.place): values for key, values in written.items()}
+    if len(keys) < len(written):
+        raise Invalid("one key is named twice here", "keep one of them", place=written.place)
+    return {key: choices_of(key, values) for key, values in keys.items()}
+
+
 def _combinations(vary: Any, model: type[ScenarioSpec]) -> Iterator[Change]:
     if not isinstance(vary, Entries) or not vary:
         raise Invalid("vary must map keys to lists of values", "write vary: {prevalence: [1%, 2%]}")
-    choices = {
-        varied_key(model, key, key.place): choices_of(values) for key, values in vary.items()
-    }
-    if len(choices) < len(vary):
-        raise Invalid("vary names one key twice")
+    choices = choices_by_key(model, vary)
     if (count := math.prod(map(len, choices.values()))) > MAX_VARIANTS:
         raise Invalid(f"vary gives {count} variants, over the limit of {MAX_VARIANTS}")
     for values in product(*choices.values()):
@@ -209,7 +212,7 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
     }
     ids = [at for at, name in named.items() if find_keyword(name, ["id"])]
     keys = {
-        at: varied_key(model, name, table.place(table.header, at), _IGNORING)
+        at: _varied_key(model, name, table.place(table.header, at), _IGNORING)
         for at, name in named.items()
         if at not in ids
     }
@@ -225,8 +228,10 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
         text, place = row.cells[at], table.place(row, at)
         if keys[at].takes_list:
             return list_in_cell(text, place)
+        if keys[at].takes_integer or keys[at].steps[0] in _TEXT_KEYS:
+            return Scalar.at(text, place)
         try:
-            return Scalar.at(text if keys[at].steps[0] in _TEXT_KEYS else settlers[at](text), place)
+            return Scalar.at(settlers[at](text), place)
         except Invalid as fault:
             return Rejected(Invalid(f"{named[at]} {fault.message}", fault.hint, place=place))
 

@@ -71,6 +71,13 @@ class Sources:
         scope = self.name(self.source)
         return scope in (".", name) or name.startswith(scope + "/")
 
+    def check_outside(self, out: Path) -> None:
+        """An output folder is never searched for sources, so it must hold none."""
+        inside = self.name(out) + "/" if out.resolve().is_relative_to(self.root.resolve()) else None
+        for path in self.everything:
+            if inside and self.name(path).startswith(inside):
+                raise Invalid(f"{out} holds the source {path}", "choose another folder with -o")
+
     @cached_property
     def everything(self) -> list[Path]:
         """Each scenario and Markdown file of the course, whether SOURCE covers it or not."""

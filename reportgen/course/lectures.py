@@ -60,7 +60,7 @@ class Lecture:
     scenarios: dict[str, Scenario]
     # For each address in the text that names a page of the course, that page's id.
     pages: dict[str, str]
-    # For a lecture with exercises: the source of the handout that solves each of its scenarios.
+    # For a lecture with exercises: the source of the page that solves each of its scenarios.
     solved_in: dict[str, str]
 
     def content(self) -> object:
@@ -92,6 +92,14 @@ def read_head(text: Text) -> Head | None:
     return Head(read_spec(FrontMatter, node), node, text.content.count("\n", 0, closing.end()) + 1)
 
 
+def worked_scenarios(text: Text) -> list[str]:
+    """The names of the scenarios of which a published lecture includes a section, table or figure."""
+    head = read_head(text)
+    uses = head.spec.uses if head and head.spec.publish else {}
+    included = re.findall(r"\b(\w+)\.(?:section|table|figure)\(", text.content)
+    return [name for alias, name in uses.items() if alias in included]
+
+
 def read_lecture(
     text: Text,
     head: Head,
@@ -117,7 +125,7 @@ def read_lecture(
         alias: handout.source
         for handout in (published() if re.search(r"exerc[ií]", text.content) else ())
         for alias, scenario in scenarios.items()
-        if handout.spec.shows_data_of(scenario.spec)
+        if handout.source != source and handout.spec.shows_data_of(scenario.spec)
     }
     addresses = {unquote(found[1] or found[2]) for found in _LINK.finditer(text.content)}
     pages = {address: page for address in sorted(addresses) if (page := find_page(address))}

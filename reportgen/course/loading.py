@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from reportgen.course.batches import Batch, is_batch, read_batch
 from reportgen.course.discovery import COURSE_FILES, SCENARIO_SUFFIXES, Sources, is_lecture
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
-from reportgen.course.lectures import Head, Lecture, read_head, read_lecture
+from reportgen.course.lectures import Head, Lecture, read_head, read_lecture, worked_scenarios
 from reportgen.course.names import file_name
 from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
@@ -96,6 +97,7 @@ class Course:
     def _item(self, path: Path) -> Item | None:
         if not is_lecture(path):
             return self._scenario(path)
+        head = None
         with collecting(self.problems, Place(str(path))):
             text = self._text(path)
             if not (head := read_head(text)):
@@ -115,7 +117,8 @@ class Course:
             return read_lecture(
                 text, head, slug(path.stem), name, root, self.settings.language, *finders
             )
-        self.failed.add(self.sources.name(path))
+        if not head or head.spec.publish:
+            self.failed.add(self.sources.name(path))
         return None
 
     def _scenario(self, path: Path) -> Scenario | Batch | None:
@@ -141,10 +144,26 @@ class Course:
         return _with_variants(self.items)
 
     def published_scenarios(self) -> list[Scenario]:
-        """Those with a handout, anywhere in the course. Faults in them are not this caller's."""
+        """Those worked out on some page of the course. Faults in them are not this caller's."""
         whole = self if self.sources.source == self.sources.root else self._whole
         items = (whole._scenario(path) for path in whole.sources.everything if not is_lecture(path))
-        return [scenario for scenario in _with_variants(items) if scenario.spec.publish]
+        handouts = [scenario for scenario in _with_variants(items) if scenario.spec.publish]
+        return handouts + whole._worked_in_lectures
+
+    @cached_property
+    def _worked_in_lectures(self) -> list[Scenario]:
+        """The scenarios whose pieces a lecture includes, each under that lecture's name."""
+        worked = []
+        for path in filter(is_lecture, self.sources.everything):
+            with collecting([]):
+                text = self._text(path)
+                worked += [
+                    replace(
+                        self.find_scenario(name), id=slug(path.stem), source=self.sources.name(path)
+                    )
+                    for name in worked_scenarios(text)
+                ]
+        return worked
 
     @cached_property
     def _whole(self) -> "Course":

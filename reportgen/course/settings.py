@@ -69,4 +69,6 @@ def read_design(settings: Settings, sources: Sources) -> Design:
         (name, read_text(file_in_course(sources.name(path), sources.root, sources.root)))
         for name, path in sorted(sources.templates.items())
     ]
-    return Design(settings.accent, tuple(settings.macros.items()), tuple(templates))
+    return Design(
+        palette.legible(settings.accent), tuple(settings.macros.items()), tuple(templates)
+    )

@@ -24,3 +24,16 @@ def channels(colour: str) -> list[int]:
 def tint(colour: str, strength: float) -> str:
     """The colour mixed with white. Fills are opaque, so they print as they look."""
     return "#" + "".join(f"{round(255 - (255 - c) * strength):02x}" for c in channels(colour))
+
+
+def legible(colour: str) -> str:
+    """The colour, darkened just enough to pass WCAG AA as text on white."""
+
+    def luminance(levels: list[int]) -> float:
+        linear = (c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in levels)
+        return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    levels = channels(colour)
+    while 1.05 / (luminance(levels) + 0.05) < 4.5:
+        levels = [int(c * 0.98) for c in levels]
+    return "#" + bytes(levels).hex()

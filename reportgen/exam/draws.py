@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from reportgen.course.batches import varied_key
+from reportgen.course.batches import choices_by_key
 from reportgen.course.loading import Course
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
-from reportgen.reading.choices import choices_of
-from reportgen.reading.nodes import Entries
-from reportgen.reading.paths import with_value
+from reportgen.reading.nodes import Entries, Items
+from reportgen.reading.paths import check_values, with_value
 from reportgen.reading.spec import read_spec
 
 RANDOM_TRIES = 100
@@ -39,10 +38,11 @@ class Draws:
         self.name, self.place, self._fault = name, place, fault
         self._model, self._node = type(scenario.spec), scenario.node
         self._files = course.files_for((course.sources.root / scenario.source).parent)
-        entries = draw.items() if isinstance(draw, Entries) else ()
-        self._choices = {
-            varied_key(self._model, key, key.place): choices_of(values) for key, values in entries
-        }
+        self._choices = choices_by_key(self._model, draw) if isinstance(draw, Entries) else {}
+        # A mistyped value must not pass for an impossible draw, and be skipped in silence.
+        for key, values in self._choices.items():
+            if isinstance(values, Items):
+                check_values(self._model, key, values)
         self.count = math.prod(map(len, self._choices.values()))
         self._published = [
             it for it in course.published_scenarios() if isinstance(it.spec, self._model)
@@ -70,7 +70,7 @@ class Draws:
                 other.spec.at(steps) == spec.at(steps) for steps in drawn
             ):
                 raise Invalid(
-                    f"the published handout {other.id} has these numbers",
+                    f"the published page {other.id} has these numbers",
                     f"draw other values, or set publish: false in {other.source}",
                 )
         if fault := self._fault(spec):

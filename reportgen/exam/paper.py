@@ -9,9 +9,10 @@ from reportgen.exam.draws import shuffled_number
 from reportgen.exam.spec import PartSpec, QuestionSpec
 from reportgen.formats import Numbers
 from reportgen.kinds.results import plain
-from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text
+from reportgen.reading.keywords import find_keyword
 from reportgen.render import shield
 from reportgen.render.blocks import Block, for_medium, texts
 from reportgen.render.content import Content
@@ -136,6 +137,8 @@ class Composer:
         drawn = _Drawn({}, self.theme.numbers, [])
         if spec:
             questions = _questions(spec, self.theme, self.content)
+            if written.statement:
+                _refuse_placeholders(written.statement, spec)
             statement = statement or questions.statement
             ready = [_ready(questions, part) if part.result else None for part in written.ask]
             live = LiveScenario(questions.sections)
@@ -205,3 +208,15 @@ class Composer:
             order.index(0),
         )
         part.printed = next(iter(distinct))
+
+
+def _refuse_placeholders(statement: Text, spec: ScenarioSpec) -> None:
+    """A scenario's {prevalence} would print as typed here, and leave the paper without its numbers."""
+    for found in PLACEHOLDER.finditer(statement.content):
+        key = find_keyword(found[1].partition(".")[0], spec.keys())
+        if key and not statement.content[: found.start()][-1:].strip(" \n("):
+            raise Invalid(
+                f"{found[0]} is not filled in in an exam's statement",
+                f"write {{{{ {found[1] if found[1].startswith(key) else key} }}}}",
+                place=statement.place(statement.content.count("\n", 0, found.start()) + 1),
+            )

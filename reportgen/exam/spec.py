@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
 from reportgen.course.scenarios import EXAM
 from reportgen.problems import Invalid
+from reportgen.reading.commas import refuse_unsure_commas
 from reportgen.reading.fields import (
     TEXTUAL,
     Count,
@@ -72,7 +73,9 @@ class PartSpec(Spec):
     answer: Markdown | None = None
     type: Annotated[str, OneOf("numeric", "choice", "open")] | None = None
     correct: Markdown | None = None
-    wrong: Annotated[Many[Markdown], sized(1, 7)] | None = None
+    wrong: Annotated[Many[Markdown], sized(1, 7), BeforeValidator(refuse_unsure_commas)] | None = (
+        None
+    )
     points: Positive | None = None
     space: Annotated[Real, between(0, 22)] | None = None
     tolerance: InnerProbability | None = None

@@ -99,6 +99,7 @@ def write_exam(sitting: Sitting, source: Path, out: Path, crew: Crew, progress: 
             (it.source for it in folder.manifest.outputs.values() if it.source != source.name), None
         ):
             raise Invalid(f"{out} holds another exam, {other}", "give each exam its own folder")
+        folder.check_free(planned)
 
         def store(name: str, content: bytes) -> None:
             folder.write(name, Record(source.name, "", {}), {name: content})

@@ -111,12 +111,15 @@ def panels(
     x_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    """Up to six updates on one horizontal scale."""
+    """Up to six updates on one horizontal scale unless that would make a spike of some."""
     columns = 2 if len(analyses) == 4 else min(len(analyses), 3)
     rows = -(-len(analyses) // columns)
     width, height = WIDTH / columns, 92 if rows > 1 else 140
-    canvas, span = Canvas(rows * height + 12), window(analyses)
-    for position, (one, title) in enumerate(zip(analyses, titles, strict=True)):
+    canvas, shared = Canvas(rows * height + 12), window(analyses)
+    spans = [window([one]) for one in analyses]
+    if min(high - low for low, high in spans) > (shared[1] - shared[0]) / 12:
+        spans = [shared] * len(spans)
+    for position, (one, title, span) in enumerate(zip(analyses, titles, spans, strict=True)):
         row, column = divmod(position, columns)
         top = canvas.height - row * height - 4
         area = (column * width, top - height + 4, (column + 1) * width, top)

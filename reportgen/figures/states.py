@@ -29,6 +29,11 @@ def _state_axis(result: Discrete, room: float, max_lines: int) -> Axis:
     return Axis(0.45 - len(names), 0.55, ticks=[(-row, name) for row, name in enumerate(names)])
 
 
+def _bar_scale(*probabilities: float | None) -> float:
+    longest = max(p or 0 for p in probabilities)
+    return next((end for end in (0.1, 0.25, 0.5) if longest <= end), 1)
+
+
 def _bars(
     plot: Plot, lengths: Sequence[float], shift: float, thickness: float, swatch: Swatch
 ) -> None:
@@ -83,7 +88,9 @@ def before_and_after(
     shown = _named(result)
     pitch = 30 if len(shown) <= 5 else 21
     canvas = Canvas(40 + pitch * len(shown))
-    x = Axis(0, 1.18, y_label, [(share / 5, numbers.number(share / 5)) for share in range(6)])
+    end = _bar_scale(*prior, *posterior)
+    ticks = [(end * share / 5, numbers.number(end * share / 5)) for share in range(6)]
+    x = Axis(0, 1.18 * end, y_label, ticks)
     plot = Plot(canvas, numbers, x, _state_axis(result, 130, 2), grid=False)
     for row, shift, swatch, colour in (
         (prior, 0.21, BEFORE, palette.PRIOR),
@@ -139,7 +146,10 @@ def updates(
             )
             continue
         y = states._replace(ticks=[]) if column else states
-        plot = Plot(canvas, numbers, Axis(0, 1), y, area, titles[index], grid=False)
+        end = _bar_scale(
+            *(p for at in chosen for p in (*result.steps[at].prior, *result.steps[at].posterior))
+        )
+        plot = Plot(canvas, numbers, Axis(0, end), y, area, titles[index], grid=False)
         for row_values, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
             _bars(plot, [row_values[state] or 0 for state in shown], shift, 0.33, swatch)
     canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)

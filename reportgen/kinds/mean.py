@@ -48,7 +48,7 @@ class MeanSpec(ConjugateSpec):
     def model(self) -> Mean:
         if self.sigma:
             return Mean(len(self.values), statistics.fmean(self.values), self.sigma)
-        if len(set(self.values)) < 2:
+        if max(self.values) - min(self.values) < 1e-100:  # whose square a double would lose
             raise Invalid(
                 "σ cannot be estimated unless some values differ",
                 "give sigma, or more values",

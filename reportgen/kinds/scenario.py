@@ -25,6 +25,7 @@ from reportgen.reading.fields import (
     sized,
 )
 from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.numbers import read_number
 from reportgen.reading.paths import read_key
 from reportgen.reading.spec import Spec
 
@@ -77,6 +78,11 @@ class Labels(Spec):
     ) = None
 
 
+def _unordered(value: object) -> object:
+    is_sample = isinstance(value, list) and all(isinstance(it, int | float) for it in value)
+    return sorted(value) if isinstance(value, list) and is_sample else value
+
+
 class ScenarioSpec(Spec):
     # Each section in its usual order, with the key that it cannot do without, if any.
     SECTIONS: ClassVar[dict[str, str | None]]
@@ -109,7 +115,8 @@ class ScenarioSpec(Spec):
     def shows_data_of(self, other: "ScenarioSpec") -> bool:
         """Whether this scenario's handout works through the other's numbers."""
         return self.kind == other.kind and all(
-            getattr(self, key) == getattr(other, key) for key in self.DATA_KEYS
+            _unordered(getattr(self, key)) == _unordered(getattr(other, key))
+            for key in self.DATA_KEYS
         )
 
     def lacks(self, section: str) -> str | None:
@@ -133,8 +140,9 @@ class ScenarioSpec(Spec):
                 )
             elif isinstance(value, list):
                 value = value[int(step)] if int(step) < len(value) else None
-            else:
-                value = value and value.get(step)
+            elif value:
+                by_number = isinstance(next(iter(value)), float)  # as quantiles are
+                value = value.get(read_number(str(step)) if by_number else step)
         return value
 
     def given(self, path: str) -> Any:

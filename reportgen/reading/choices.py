@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from reportgen.problems import Invalid, Place
-from reportgen.reading.commas import COMMA_HINT
+from reportgen.reading.commas import refuse_unsure_commas
 from reportgen.reading.files import Text
 from reportgen.reading.nodes import Entries, Items, Rejected, Scalar
 from reportgen.reading.numbers import could_be_thousands
+from reportgen.reading.paths import Key
 from reportgen.reading.ranges import RangeSpec
 from reportgen.reading.spec import read_spec
 from reportgen.reading.yaml_tree import read_yaml
@@ -29,7 +30,7 @@ class _Range(Sequence[Any]):
         return Scalar.at(text + "0" * could_be_thousands(text), self.place)
 
 
-def choices_of(node: Any) -> Sequence[Any]:
+def choices_of(key: Key, node: Any) -> Sequence[Any]:
     """A list, a range {from, to, step}, or one value."""
     if isinstance(node, Rejected):
         raise node.fault
@@ -40,16 +41,10 @@ def choices_of(node: Any) -> Sequence[Any]:
         return [node]
     if not node:
         raise Invalid("this list of values is empty", place=node.place)
-    if node.unspaced and (
-        node[0] == "0"
-        or any(str(item).startswith("0") and str(item)[1:2].isdigit() for item in node)
-    ):
-        raise Invalid(
-            f"{','.join(map(str, node[:6]))} is ambiguous: is a comma here a decimal sign?",
-            COMMA_HINT,
-            place=node.place,
-        )
-    return node
+    try:
+        return node if key.takes_integer else refuse_unsure_commas(node)
+    except Invalid as fault:
+        raise Invalid(f"{key} {fault.message}", fault.hint, place=node.place) from fault
 
 
 def list_in_cell(text: str, place: Place) -> Any:

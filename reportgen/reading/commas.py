@@ -56,12 +56,12 @@ def mend_list(items: Items) -> Items | Rejected:
         mended[:] = [part for run in runs for part in _split_at_semicolons(_joined(run))]
     elif len(runs) == len(items):
         pass
-    elif not _has_spaced_comma(runs):
-        mended.unspaced = True
-    elif all(len(run) <= 2 for run in runs):
+    elif _has_spaced_comma(runs) and all(len(run) <= 2 for run in runs):
         mended[:] = map(_joined, runs)
+    elif not _has_spaced_comma(runs) and (len(runs) == 1 or any(len(run) != 2 for run in runs)):
+        mended.unspaced = True
     else:
-        run = next(run for run in runs if len(run) > 2)
+        run = max(runs, key=len)
         fault = f"it is unclear which commas in {','.join(run[:6])} are decimal signs"
         return Rejected(Invalid(fault, COMMA_HINT, place=run[0].place))
     return mended
@@ -69,14 +69,26 @@ def mend_list(items: Items) -> Items | Rejected:
 
 def _has_spaced_comma(runs: list[list[Any]]) -> bool:
     """Whether the list separates items by a comma and a space, leaving bare commas to decimals."""
-    if len(runs) > 1 and all(len(run) == 2 for run in runs):
-        return True
     return any(
         _is_bare(left[-1])
         and right[0].place.line == left[-1].place.line
         and right[0].place.column > left[-1].place.column + len(left[-1]) + 1
         for left, right in pairwise(runs)
     )
+
+
+def refuse_unsure_commas(node: Any) -> Any:
+    """For values that may have decimals: [12,5] may be one or two, and so may 0,5 and 1,05."""
+    if (
+        isinstance(node, Items)
+        and node.unspaced
+        and (len(node) == 2 or node[0] == "0" or any(re.match(r"0\d", str(it)) for it in node))
+    ):
+        raise Invalid(
+            f"has {','.join(map(str, node[:6]))}, which is ambiguous: one value with a decimal comma, or two?",
+            f"write {node[0]}.{node[1]} for one, or put a space after the comma for two",
+        )
+    return node
 
 
 def mend_mapping(nodes: list[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSc
 
 from reportgen.problems import Invalid
 from reportgen.reading import numbers
-from reportgen.reading.commas import COMMA_HINT
+from reportgen.reading.commas import COMMA_HINT, refuse_unsure_commas
 from reportgen.reading.keywords import read_keyword, spellings
 from reportgen.reading.nodes import Entries, Items, Rejected, Scalar, place_of
 from reportgen.reading.yaml_tree import QUOTE_HINT
@@ -58,7 +58,7 @@ def check(holds: Callable[[Any], bool], requirement: str) -> AfterValidator:
 
 
 def between(low: int, high: int) -> AfterValidator:
-    return check(lambda value: low <= value <= high, f"from {low} to {high}")
+    return check(lambda value: low <= value <= high, f"from {low} to the limit of {high}")
 
 
 def sized(fewest: int, most: int) -> BeforeValidator:
@@ -95,19 +95,6 @@ def _listed(node: Any) -> Any:
     return Items([node], node.place) if isinstance(node, Scalar | Entries) else node
 
 
-def refuse_unsure_commas(node: Any) -> Any:
-    """[12,5] may be one value or two, and in [1,05,2] the 05 can only be decimals."""
-    if isinstance(node, Items) and node.unspaced:
-        leading_zero = any(re.match(r"0\d", str(item)) for item in node)
-        if len(node) == 2 or leading_zero:
-            written = ",".join(map(str, node[:6]))
-            raise Invalid(
-                f"has {written}, which is ambiguous: one value with a decimal comma, or two?",
-                f"write {node[0]}.{node[1]} for one, or put a space after the comma for two",
-            )
-    return node
-
-
 Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), TEXTUAL]
 Prose = Annotated[str, _text(MAX_PROSE, str.strip), TEXTUAL]
 Flag = Annotated[
@@ -136,7 +123,8 @@ Pair = Annotated[list[T], sized(2, 2)]
 def _settled_marks(node: Any) -> Any:
     if not isinstance(node, list) or not all(isinstance(item, Scalar) for item in node):
         return node
-    settle, settled = numbers.settle_marks(node, ".,"), Items(place=place_of(node))
+    usual_signs = "" if any(map(numbers.looks_like_thousands, node)) else ".,"
+    settle, settled = numbers.settle_marks(node, usual_signs), Items(place=place_of(node))
     for item in node:
         try:
             settled.append(item if (text := settle(item)) is item else Scalar.at(text, item.place))

@@ -33,6 +33,11 @@ def could_be_thousands(text: str) -> bool:
     return bool(_ONE_MARK.fullmatch(text.strip().replace("−", "-")))
 
 
+def looks_like_thousands(text: str) -> bool:
+    """Few people would type 1.500 for one and a half."""
+    return could_be_thousands(text) and text.strip().endswith("00")
+
+
 def unsure_mark(text: str) -> Invalid:
     text = text.strip()
     small = text.replace(",", ".").rstrip("0").rstrip(".")
@@ -132,7 +137,7 @@ def read_number(written: str) -> float:
 
 def read_amount(written: str) -> float:
     """A number on its own that may well be in the thousands, where 5.000 is not safe to guess."""
-    if could_be_thousands(written) and written.strip().endswith("00"):
+    if looks_like_thousands(written):
         raise unsure_mark(written)
     return read_number(written)
 

@@ -4,10 +4,12 @@ import types
 import typing
 from typing import Annotated, Any, NamedTuple
 
+from pydantic import Field, create_model
+
 from reportgen.problems import Invalid
 from reportgen.reading.keywords import find_keyword, nearest_keyword, spellings
-from reportgen.reading.nodes import Entries, Items, place_of
-from reportgen.reading.spec import Spec
+from reportgen.reading.nodes import Entries, Items, Scalar, place_of
+from reportgen.reading.spec import Spec, read_spec
 
 
 class Key(NamedTuple):
@@ -15,6 +17,7 @@ class Key(NamedTuple):
 
     steps: tuple[str | int, ...]
     takes_list: bool = False
+    takes_integer: bool = False
 
     def __str__(self) -> str:
         return ".".join(map(str, self.steps))
@@ -74,7 +77,24 @@ def read_key(model: type[Spec], written: str) -> Key:
             steps.append(Name(part))
         else:
             raise Invalid(f"unknown key {written}", _hint(shape, part))
-    return Key(tuple(steps), typing.get_origin(shape) is list)
+    return Key(tuple(steps), typing.get_origin(shape) is list, shape is int)
+
+
+def check_values(model: type[Spec], key: Key, values: Items) -> None:
+    """Refuse the values that the key cannot take, whatever the other keys are."""
+    annotation: Any = model
+    for step in key.steps:
+        shape = _bare(annotation)
+        if _is_spec(shape):
+            fields = {field.alias or name: field for name, field in shape.model_fields.items()}
+            annotation = fields[str(step)].rebuild_annotation()
+        else:
+            annotation = typing.get_args(shape)[-1]
+    only: dict[str, Any] = {"value": (annotation, Field(alias=str(key)))}
+    alone = create_model("Alone", __base__=Spec, **only)
+    for value in values:
+        if isinstance(value, Scalar):
+            read_spec(alone, Entries([(str(key), value)], value.place))
 
 
 def _hint(shape: Any, part: str) -> str:

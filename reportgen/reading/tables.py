@@ -59,11 +59,13 @@ def _tidy(cells: Sequence[str]) -> list[str]:
 def read_table(path: Path, data: bytes, is_column: Callable[[str], object], wanted: str) -> Table:
     """The header is the row with the most known column names. `wanted` says which those are."""
     best: tuple[tuple[int, int], Grid, Row] | None = None
+    known_in: dict[str, int] = {}
     for grid in grids(path, data):
         with suppress(Invalid):
             for number, cells in islice(((n, c) for n, c in grid.rows() if any(c)), HEADER_WITHIN):
                 names = _tidy(cells)
                 known = sum(bool(name and is_column(name)) for name in names[:1000])
+                known_in[grid.sheet] = max(known, known_in.get(grid.sheet, 0))
                 score = (known, sum(map(bool, names)))
                 if known and (
                     not best or known > best[0][0] or (score > best[0] and number == best[2].number)
@@ -75,7 +77,13 @@ def read_table(path: Path, data: bytes, is_column: Callable[[str], object], want
             "put the column names in a row above the data",
             place=Place(str(path), 1),
         )
-    _, grid, header = best
+    (known, _), grid, header = best
+    if (alike := [sheet for sheet, count in known_in.items() if count == known])[1:]:
+        raise Invalid(
+            f"in {path.name}, the sheets {' and '.join(alike)} could each be the table",
+            "put the rows in one sheet, and hide or delete the others",
+            place=Place(str(path), 1),
+        )
     below = (Row(number, _tidy(cells)) for number, cells in grid.rows() if number > header.number)
     rows = list(
         islice((row for row in below if any(row.cells) and row.cells != header.cells), MAX_ROWS + 1)

@@ -13,6 +13,7 @@ from reportgen.reading.nodes import Entries, Items, Rejected, Scalar, place_of, 
 
 MAX_DEPTH = 20
 MAX_VALUES = 250_000
+_TOO_DEEP = f"values nest deeper than the limit of {MAX_DEPTH}"
 QUOTE_HINT = (
     'text with ": " in it, or that starts with one of { [ * & ! % @, needs quotes around it'
 )
@@ -58,12 +59,14 @@ def _assemble(text: Text, content: str) -> Any:
             stack.append(_Open(event, place, values))
             values += 1
             if len(stack) > MAX_DEPTH:
-                raise Invalid(f"values nest deeper than the limit of {MAX_DEPTH}", place=place)
+                raise Invalid(_TOO_DEEP, place=place)
             continue
         node: Any
         if isinstance(event, yaml.ScalarEvent):
             node, anchor, size = Scalar.at(event.value, place, not event.style), event.anchor, 1
             values += 1
+            if node.bare and f"{node} #" in place.excerpt:
+                _refuse_cut_text(node)
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = stack.pop()
             node, anchor, size = _close(closed), closed.start.anchor, values - closed.values_before
@@ -88,6 +91,16 @@ def _assemble(text: Text, content: str) -> Any:
             "a second document starts here", "give each its own file", place=place_of(documents[1])
         )
     return documents[0] if documents else None
+
+
+def _refuse_cut_text(text: Scalar) -> None:
+    """YAML would cut "Exercício #3" short, and say nothing."""
+    if text[-1:].isalpha() and re.search(re.escape(text) + r" #\d", text.place.excerpt):
+        raise Invalid(
+            f"# starts a comment in YAML, so this text would end at {text}",
+            "put the text in quotes; or, for a comment, put a space after the #",
+            place=text.place,
+        )
 
 
 def _close(closed: _Open) -> Items | Entries | Rejected:
@@ -120,7 +133,9 @@ def _syntax_fault(text: Text, error: yaml.MarkedYAMLError) -> Invalid:
     message, hint = f"this is not valid YAML: {error.problem}", QUOTE_HINT
     faulty = text.place(error.problem_mark.line + 1) if error.problem_mark else place
     above = text.place(faulty.line - 1)
-    if re.match(r" *\t", faulty.excerpt) and not unclosed:
+    if "nesting depth" in (error.problem or ""):
+        message, hint = _TOO_DEEP, ""
+    elif re.match(r" *\t", faulty.excerpt) and not unclosed:
         message, hint, place = "this line is indented with a tab", "indent with spaces", faulty
     elif re.search(r"[:,\[]\s*-(?:\s|$)", place.excerpt):
         message = "a bare - starts a list item in YAML"

@@ -6,21 +6,23 @@ from itertools import groupby
 
 from reportgen.problems import Place
 from reportgen.render.fences import Line
+from reportgen.render.latex import DISPLAYS
 
 # As in Pandoc, a formula has no space just inside its dollars and no digit just after them.
 # A dollar that follows a letter, as in R$ or US$, opens none.
 _SPANS = re.compile(
-    r"""(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)
-      | \\[^(\[]
+    r"""(?<!`)(`+)(?!`).{0,2000}?(?<!`)\1(?!`)
+      | (?P<environment>\\begin\{(?P<name>DISPLAYS)\*?\}.{1,5000}?\\end\{(?P=name)\*?\})
+      | \\(?!begin)[^(\[]
       | \$\$(?P<display>.+?)\$\$
       | (?<![^\W_])\$(?P<inline>(?![\s$])(?:[^$\\]|\\.)+?(?<!\s))\$(?!\d)
-      | \\\((?P<parenthesised>.+?)\\\)
-      | ^[ ]*\\\[(?P<bracketed>.+?)\\\][ ]*$
-      | (?P<unclosed>\$\$)""",
+      | \\\((?P<parenthesised>.{1,2000}?)\\\)
+      | ^[ ]*\\\[(?P<bracketed>.{1,5000}?)\\\][ ]*$
+      | (?P<unclosed>\$\$|\\begin\{(?:DISPLAYS)\*?\})""".replace("DISPLAYS", "|".join(DISPLAYS)),
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 
-# Takes the LaTeX (None for an unclosed $$), whether it is displayed, and its first line's place.
+# Takes the LaTeX (None for one never closed), whether it is displayed, and its first line's place.
 Replace = Callable[[str | None, bool, list[Place | None]], str]
 
 
@@ -51,7 +53,7 @@ def _in_paragraph(lines: list[Line], replace: Replace) -> Iterator[Line]:
             continue
         copy(text[position : match.start()])
         position, spanned = match.end(), match[0].count("\n")
-        display = match.lastgroup in ("display", "bracketed")
+        display = match.lastgroup in ("display", "bracketed", "environment")
         latex = None if match["unclosed"] else match[match.lastgroup]
         mark = replace(latex, display, [line.place for line in lines[row : row + spanned + 1]])
         if display and not done[-1].text and text[position : position + 1] in ("", "\n"):

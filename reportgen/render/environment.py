@@ -34,6 +34,7 @@ from reportgen.render.syntax import MarkdownSyntax
 from reportgen.render.worked import worked
 from reportgen.resources import TEMPLATES
 
+LONGEST_UNBROKEN = 16
 ORIGINAL = "reportgen/"
 _MODEL_MACHINERY = frozenset(dir(BaseModel))
 _verdicts: dict[tuple[type, str], bool] = {}
@@ -162,7 +163,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         if value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
             return numbers.number(value)
         if isinstance(value, list | tuple):
-            return numbers.separator.join(map(as_text, value))
+            return numbers.listed(map(as_text, value))
         if (
             hasattr(value, "__dataclass_fields__")
             or isinstance(value, Mapping | BaseModel)
@@ -180,14 +181,17 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         pair = _ends(ends)
         if None in pair:
             return Markup(shield.shielded(numbers.number(None)))
-        show, digits = (
-            numbers.percent if percent else numbers.number,
-            numbers.digits_across(*pair, beside),
-        )
-        lower, upper = (shield.shielded(show(end, digits)) for end in pair)
-        return Markup(f"{shield.hidden('[')}{lower}{separator}{upper}{shield.hidden(']')}")
+        texts = numbers.ends(*pair, beside, percent)
+        return Markup(f"{shield.hidden('[')}{joined(*texts)}{shield.hidden(']')}")
 
-    separator = Markup(numbers.separator.replace(" ", "\u00a0"))
+    def joined(*values: Any) -> Markup:
+        """The numbers of a pair, kept on one line unless a table could not hold it."""
+        texts = list(map(as_text, values))
+        separator = numbers.separator_for(texts)
+        if sum(map(len, texts)) <= LONGEST_UNBROKEN:
+            separator = separator.replace(" ", "\u00a0")
+        return Markup(separator.join(map(shield.shielded, texts)))
+
     environment = html_environment(
         overrides,
         numbers,
@@ -207,7 +211,8 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         "digits_across": lambda ends, *others: numbers.digits_across(*_ends(ends), *others),
         "compare": compare,
         "each": lambda macro, items: [macro(item) for item in items],
-        "sep": separator,
+        "joined": joined,
+        "sep": Markup(numbers.separator_for(()).replace(" ", "\u00a0")),
         "worked": partial(worked, numbers),
     }
     return environment

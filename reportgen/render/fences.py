@@ -16,6 +16,7 @@ from reportgen.render import shield
 HIDDEN = ("solution", "notes")
 NAMES = (*HIDDEN, "handout", "slides", "columns", "column", "callout", "answer", "figure", "table")
 MAX_DEPTH = 10
+MAX_LINE = 50_000
 in_portuguese(
     solution="solução",
     notes="notas",
@@ -30,8 +31,8 @@ in_portuguese(
 
 _FENCE = re.compile(r"( *):{3,}\s*(?:\{?\s*\.?(\w+)\}?\s*(.*?))?\s*")
 _CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
-_CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--")
-_NEAR_FENCE = re.compile(r"\s*(?:::|: :+|;;;)\s*(\w+)\s*")
+_CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`)(?:<!--)?(?:(?!<!--).)*?(?<!`)\1(?!`)|<!--")
+_NEAR_FENCE = re.compile(r"\s*(?:::|: :+|;;;)\s*\{?\.?(\w+).*")
 
 
 class Line(NamedTuple):
@@ -60,7 +61,7 @@ class _Scanner:
     fences: list[Fence] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     open_blocks: list[tuple[Fence, int]] = field(default_factory=list)
-    code: tuple[str, str, Place | None] | None = None
+    code: tuple[re.Match[str], Place | None] | None = None
     comment: Line | None = None
 
     @property
@@ -80,6 +81,10 @@ class _Scanner:
 
     def read(self, line: Line) -> None:
         text, place = line.text, line.place
+        if len(text) > MAX_LINE:
+            raise Invalid(
+                f"this line is longer than the limit of {MAX_LINE} characters", place=place
+            )
         if self.code:
             self._read_code(text, place, *self.code)
             return
@@ -88,7 +93,7 @@ class _Scanner:
             if not text.strip():
                 return
         if opening := _CODE_FENCE.fullmatch(text):
-            self.code = (opening[1], opening[2], place)
+            self.code = (opening, place)
             self.keep(text, place, code=True)
         elif fence := _FENCE.fullmatch(text.expandtabs(4)):
             self._read_fence(len(fence[1]), fence[2], fence[3] or "", place)
@@ -103,8 +108,13 @@ class _Scanner:
             self.keep(text, place)
 
     def _read_code(
-        self, text: str, place: Place | None, ticks: str, language: str, start: Place | None
+        self, text: str, place: Place | None, opening: re.Match[str], start: Place | None
     ) -> None:
+        ticks, language = opening.groups()
+        if opening.start(1) > 1 and text[:2].strip(" >\t"):
+            # Markdown ends a list item's code here, so what follows would be read as text.
+            hint = f"indent its lines as far as its {ticks}, and close it"
+            raise Invalid("this code block runs out of its list item", hint, place=start)
         fence = _FENCE.fullmatch(text)
         if fence and find_keyword(fence[2] or "", HIDDEN) and language not in ("markdown", "md"):
             self.problems.append(
@@ -123,6 +133,9 @@ class _Scanner:
                 self.problems.append(
                     Problem(f"unknown block {written}", place, nearest_keyword(written, NAMES))
                 )
+            elif name not in HIDDEN and (meant := _hidden_name_in(title)):
+                message = f"this block would be published, though it is marked {meant}"
+                self.problems.append(Problem(message, place, f"open it with ::: {meant}"))
             if len(self.open_blocks) == MAX_DEPTH:
                 raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=place)
             self.open_blocks.append((Fence(name or HIDDEN[0], title, place), indent))
@@ -154,6 +167,12 @@ class _Scanner:
         return kept
 
 
+def _hidden_name_in(title: str) -> str | None:
+    """As in {.callout .solution}. A title such as "Solução", with its capital, is just a title."""
+    words = re.findall(r"(?<!\w)\.(\w+)", title) + [title] * title.islower()
+    return next((word for word in words if find_keyword(word, HIDDEN)), None)
+
+
 def _is_mistyped_fence(text: str) -> bool:
     near = _NEAR_FENCE.fullmatch(text)
     return bool(near and find_keyword(near[1], NAMES))
@@ -169,8 +188,8 @@ def scan(lines: Iterable[Line], show_hidden: bool) -> tuple[list[Line], list[Fen
         problems.append(
             Problem(
                 "this code block is never closed",
-                scanner.code[2],
-                f"close it with {scanner.code[0]}",
+                scanner.code[1],
+                f"close it with {scanner.code[0][1]}",
             )
         )
     elif scanner.comment:

@@ -14,6 +14,7 @@ from reportgen.formats import SUPERSCRIPTS
 from reportgen.problems import Invalid
 from reportgen.reading.keywords import folded, spellings
 from reportgen.render import shield
+from reportgen.render.latex import supported, with_last_rule
 
 MAX_FORMULA = 5000
 _STAND_IN = re.compile(r"7391(\d{4})1937")
@@ -74,7 +75,7 @@ class Converter:
             latex = f"{{{latex}{percent}}}" if power or percent else latex
             return f"\0{relation}{latex}" if relation else latex
 
-        latex = shield.revealed(shield.VALUE.sub(value, source))
+        latex = shield.revealed(shield.VALUE.sub(value, supported(source)))
         # "= > 0,999999" reads as "> 0,999999".
         latex = re.sub(r"(?:=\s*)?\0", "", latex)
         if self._decimal_comma:
@@ -91,9 +92,11 @@ class Converter:
             mathml = self._converter.convert_with_local_state(latex, displaystyle=display)
         except LatexError as error:
             reason = re.sub(r"^\d+: ", "", str(error))
-            raise Invalid(f"this formula is not valid LaTeX: {reason}") from error
+            raise Invalid(f"this formula cannot be read as LaTeX: {reason}") from error
         return Formula(
-            _with_values(mathml, values), display, _portable(self._colours.sub("", latex), values)
+            _with_values(with_last_rule(mathml), values),
+            display,
+            _portable(self._colours.sub("", latex), values),
         )
 
 

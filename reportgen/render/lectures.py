@@ -32,6 +32,7 @@ from reportgen.render.syntax import LECTURE
 from reportgen.render.theme import Theme, theme_for
 
 in_portuguese(hidden="oculta", shown="visível")
+MAX_WRITTEN = 5_000_000
 _LINE = shield.references(shield.LINE)
 _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 
@@ -85,7 +86,7 @@ class LiveScenario:
         hidden = read_keyword(solution, ("hidden", "shown")) == "hidden"
         if hidden and self._solved_in:
             raise Invalid(
-                f"this exercise hides a solution that the site publishes, in the handout of {self._solved_in}",
+                f"this exercise hides a solution that the site publishes, on the page of {self._solved_in}",
                 f'set publish: false in {self._solved_in}, give the exercise other numbers, or write solution="shown"',
             )
         questions = Questions(self._sections)
@@ -130,9 +131,16 @@ def _compiled(text: Text, skipped: int, theme: Theme) -> Template:
 def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any]) -> Iterator[Line]:
     """Run Jinja over a user's text after its first lines. Each line knows where it came from."""
     with template_faults(theme.sources | {text.name: text}):
-        rendered = _compiled(text, skipped, theme).render(values)
+        pieces, length = [], 0
+        for piece in _compiled(text, skipped, theme).generate(values):
+            pieces.append(piece)
+            if (length := length + len(piece)) > MAX_WRITTEN:
+                message = f"this text grows past the limit of {MAX_WRITTEN} characters"
+                raise Invalid(
+                    message, "look for a loop that runs too long", place=text.place(skipped + 1)
+                )
     waiting: list[str] = []
-    for line in rendered.split("\n"):
+    for line in "".join(pieces).split("\n"):
         waiting.append(_LINE.sub("", line))
         if numbered := _LINE.search(line):
             place = text.place(int(numbered[2]))

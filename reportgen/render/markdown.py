@@ -90,7 +90,7 @@ class Parser:
     def _formula(self, latex: str | None, display: bool, places: list[Place | None]) -> str:
         try:
             if latex is None:
-                raise Invalid("this $$ is never closed", "close it before the next blank line")
+                raise Invalid("this formula is never closed", "close it before the next blank line")
             self.content.formulas.append((self.theme.converter.convert(latex, display), places[0]))
         except Invalid as fault:
             command = re.search(r"\\\w+", fault.message)

@@ -46,6 +46,8 @@ class Answer:
         room = max(room, slip) * 1.001
         if self.is_probability:
             distance = min(self.value, 1 - self.value)
+            two_digits = abs(float(rounded(float(self.value), 2)) - self.value)
+            slip = max(slip, two_digits * (two_digits < distance))
             room = min(room, max(distance / 2, (distance + slip) / 2 if slip > distance / 2 else 0))
         return settled(room)
 

@@ -31,7 +31,7 @@ def shown(value: Any, theme: Theme) -> Any:
         theme.numbers.number(it) if isinstance(it, int | float) else it
         for it in (shown(part, theme) for part in list(parts)[:12])
     )
-    return theme.numbers.separator.join(map(str, texts)) + "; …" * (len(parts) > 12)
+    return theme.numbers.listed(map(str, texts)) + "; …" * (len(parts) > 12)
 
 
 def variant_name(scenario: Scenario, theme: Theme) -> str:
@@ -44,7 +44,7 @@ def variant_name(scenario: Scenario, theme: Theme) -> str:
         f"{key} {value if isinstance(value, str) else theme.numbers.number(value)}"
         for key, value in values
     )
-    return scenario.name or theme.numbers.separator.join(texts)
+    return scenario.name or theme.numbers.listed(texts)
 
 
 @dataclass(frozen=True)

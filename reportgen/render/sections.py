@@ -70,7 +70,7 @@ class Sections:
 
         def written(value: Any, as_percent: bool) -> str:
             if isinstance(value, list):
-                return numbers.separator.join(written(item, as_percent) for item in value)
+                return numbers.listed(written(item, as_percent) for item in value)
             if isinstance(value, int | float):
                 return numbers.percent(value) if as_percent else numbers.number(value)
             return str(value)

@@ -16,6 +16,7 @@ _TAGS = re.compile(
     rf"""(?P<alone>^[ \t]*(?P<tag>\{{%[-+]?\ (?:(?!%\}}).)*?|\{{\#\s(?:(?!\#\}}).)*?)
             (?P<close>-?[%\#]\}})[ \t]*\n)
         | {_VALUE}.*?(?:\}}\}}|\Z) | \{{%[-+]?[\ a-z].*?(?:%\}}|\Z) | \{{\#\s.*?(?:\#\}}|\Z)
+        | (?<!`)<!--.*?(?:(?P<comment>-->)|\Z)
         | (?P<brace>\{{)(?=[{{%\#])""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -29,6 +30,8 @@ class MarkdownSyntax(Extension):
     def _adjusted(match: re.Match[str]) -> str:
         if match["brace"]:
             return shield.hidden("{")
+        if match["comment"]:
+            return match[0].replace("{", shield.hidden("{"))
         if match["alone"]:
             # A tag on a line of its own leaves no blank line, which would end a table or a list.
             # The newline moves into a comment, so that lines keep their numbers.

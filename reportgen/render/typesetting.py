@@ -17,15 +17,14 @@ from ziamath.nodes.mrow import Mrow
 from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Glyph, Outline, Segment, Shape
 from reportgen.problems import Invalid
+from reportgen.render.adapting import adapt, is_ruled
 from reportgen.render.formulas import Formula
 from reportgen.render.sheet import SIZE
 
 MARGIN = 0.6
-_OVERBARS = ("¯", "\u0332")
-_LARGE_OPERATORS = ("∑", "∏", "∫")
+RULE = 0.5
 _FENCES = tuple("()[]{}|‖⟨⟩⌊⌋⌈⌉/∣")
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mroot", "mmultiscripts")
-_BESIDE = {"munder": "msub", "munderover": "msubsup"}
 _outlines: dict[int, Outline] = {}
 
 
@@ -83,7 +82,7 @@ def _laid_out(mathml: str) -> tuple[Drawing, list[tuple[int, int]]]:
     """The drawing, and for each mark that stands for a digit: its position and that digit's."""
     tree = fromstring(mathml)
     for element in list(tree.iter()):
-        _adapt(element)
+        adapt(element)
     root = ziamath.Math(tree, size=SIZE).node
     box = root.bbox
     left, depth = MARGIN - min(box.xmin, 0), MARGIN - min(box.ymin, box.ymax, 0)
@@ -91,47 +90,6 @@ def _laid_out(mathml: str) -> tuple[Drawing, list[tuple[int, int]]]:
     slots = [(position, slot) for position, (_, slot) in enumerate(marks) if slot is not None]
     size = (left + box.xmax + MARGIN, depth + max(box.ymax, 0) + MARGIN)
     return Drawing(*size, tuple(mark for mark, _ in marks), depth), slots
-
-
-def _adapt(element: Element) -> None:
-    """Say in attributes what math-core says in CSS, and steer round ziamath's habits."""
-    style = dict(re.findall(r"([\w-]+):\s*([^;]+)", element.get("style", "")))
-    if "color" in style:
-        element.set("mathcolor", style["color"])
-    if "text-align" in style:
-        element.set("columnalign", style["text-align"].removeprefix("-webkit-"))
-    if element.tag == "mtable":
-        aligned = any("padding-right: 0" in cell.get("style", "") for cell in element.iter("mtd"))
-        element.set("columnspacing", "0em 1.5em" if aligned else "0.9em")
-        element.set("rowspacing", "0.7em" if element.get("displaystyle") == "true" else "0.4em")
-    elif (
-        element.tag == "mtd"
-        and len(element)
-        and element[0].tag == "mo"
-        and "padding-left: 0" in element.get("style", "")
-    ):
-        # A relation that opens an aligned cell keeps the space on both its sides.
-        element[0].set("form", "infix")
-    elif element.tag == "mfrac":
-        # As in TeX, a sum inside a fraction is small, with its limits at its side.
-        for inner in element.iter():
-            if inner.tag in _BESIDE and inner[0].text in _LARGE_OPERATORS:
-                inner.tag = _BESIDE[inner.tag]
-            elif inner.text in _LARGE_OPERATORS:
-                inner.set("largeop", "false")
-    elif element.tag == "mover" and element[1].text in _OVERBARS:
-        element[1].text = "\u2015"  # which ziamath draws as a rule of the full width
-    elif element.tag == "mi" and len(element.text or "") > 1:
-        element.tag = "mtext"
-    elif element.tag == "mo" and element.text in ("\u2061", "\u2062", "\u2063"):
-        element.tag, element.text = "mspace", None
-        element.set("width", element.get("lspace", "0em"))
-    for name in ("lspace", "rspace", "width"):
-        if length := re.fullmatch(r"(-?[\d.]+)em", element.get(name, "")):
-            element.set(name, f"{float(length[1]) * 0.75}em")  # ziamath's em is a third too long
-    if element.tag == "mtext":
-        # ziamath draws a hyphen as a rule, and fails on empty text.
-        element.text = (element.text or "\u200a").replace("-", "\u2010")
 
 
 def _marks(
@@ -157,6 +115,8 @@ def _marks(
             None,
         )
     elif hasattr(node, "nodexy"):
+        if node.element.tag == "mtable" and is_ruled(node.element):
+            yield from ((rule, None) for rule in _table_rules(node, x, y, colour))
         first = node.element.get("first-digit")
         slots = count(int(first or 0))
         for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
@@ -167,6 +127,29 @@ def _marks(
                 colour,
                 next(slots) if first and child.char == "0" else None,
             )
+
+
+def _table_rules(table: Any, x: float, y: float, colour: str | None) -> Iterator[Shape]:
+    """An array's | and \\hline, which math-core gives as the borders of cells."""
+    placed = iter(zip(table.nodexy, table.nodes, strict=True))
+    rows = [[(cell.get("style", ""), *next(placed)) for cell in row] for row in table.element]
+    width, top, bottom = table.bbox.xmax, table.bbox.ymax, table.bbox.ymin
+    own = table.element.get("style", "")
+    across = {top} if "border-top" in own else set()
+    down = {0.0} if "border-left" in own else set()
+    for row in rows:
+        if "border-top" in row[0][0]:
+            across.add(max(cell.bbox.ymax - at[1] for _, at, cell in row))
+        if "border-bottom" in row[0][0]:
+            across.add(bottom)
+    for column, (style, _, _) in enumerate(rows[0]):
+        if "border-right" in style:
+            cells = (row[column] for row in rows if column < len(row))
+            down.add(max(at[0] + cell.bbox.xmax for _, at, cell in cells))
+    for height in sorted(across):
+        yield _rule(x, y + height - RULE / 2, width, RULE, colour)
+    for offset in sorted(down):
+        yield _rule(x + offset - RULE / 2, y + bottom, RULE, top - bottom, colour)
 
 
 def _rule(x: float, y: float, width: float, height: float, colour: str | None) -> Shape:

@@ -42,6 +42,7 @@ def build(
             f"there is no scenario or lecture in {sources.source}",
             "start a course with: reportgen init DIR",
         )
+    sources.check_outside(out)
     with opened(out, options.edition) as folder:
         maker = Maker(folder, crew, progress, problems=list(course.problems))
         jobs = whole_jobs(course, frame)

@@ -7,7 +7,7 @@ leftover journal into the manifest, and so knows every file that is ours.
 import contextlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,6 +55,11 @@ class Folder:
         for path in sorted(changed, key=lambda path: path == name):
             self._put(path, files[path])
         return bool(changed)
+
+    def check_free(self, names: Iterable[str]) -> None:
+        """Refuse at the start, for outputs that must change together or not at all."""
+        for name in names:
+            self._needs_writing(name, "")
 
     def forget(self, is_gone: Callable[[str, Record], bool]) -> None:
         outputs = self.manifest.outputs

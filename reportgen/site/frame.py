@@ -17,6 +17,7 @@ _ONLY_FOR = {
     "layouts/front.html": [],
     "layouts/page.html": [HANDOUT],
     "layouts/handout.html": [HANDOUT],
+    "layouts/paper.html": [HANDOUT_PDF],
     "layouts/handout-paper.html": [HANDOUT_PDF],
     "layouts/slides.html": [SLIDES, SLIDES_PDF],
     "static/paper.css": [HANDOUT_PDF],

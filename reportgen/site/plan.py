@@ -79,7 +79,9 @@ def stale_jobs(
         return tuple(
             name
             for name in job.products
-            if job.is_selected(name) or preview or job.path(name) in built
+            if job.is_selected(name)
+            or preview
+            or (job.path(name) in built and (folder.path / job.path(name)).exists())
         )
 
     for job in jobs:

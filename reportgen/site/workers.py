@@ -107,7 +107,10 @@ class Crew:
         while len(self._helpers) < min(helpers, self.size - 1):
             ours, theirs = context.Pipe()
             helper = context.Process(target=_help, args=(theirs, prints), daemon=True)
+            # A helper inherits this, so Ctrl-C cannot catch it half started. It is killed instead.
+            usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
             helper.start()
+            signal.signal(signal.SIGINT, usual)
             theirs.close()
             queues = (
                 [self._printing]

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic.json_schema import models_json_schema
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from reportgen.course.batches import BATCH_KEYS
 from reportgen.course.scenarios import EXAM
@@ -12,6 +12,11 @@ from reportgen.exam.spec import ExamSpec
 from reportgen.kinds import KINDS, spec_of
 from reportgen.reading.keywords import spellings
 from reportgen.reading.spec import Spec
+
+
+class _Generator(GenerateJsonSchema):
+    def encode_default(self, dft: Any) -> Any:
+        return float(dft) if isinstance(dft, float) else super().encode_default(dft)
 
 
 def _for_editors(definition: dict[str, Any]) -> None:
@@ -30,7 +35,7 @@ def schema_json() -> bytes:
     kinds[EXAM] = ExamSpec
     models = [*kinds.values(), Settings]
     wanted: list[Any] = [(model, "validation") for model in models]
-    references, schema = models_json_schema(wanted)
+    references, schema = models_json_schema(wanted, schema_generator=_Generator)
     for kind in KINDS:
         offered = {"anyOf": [{"enum": list(spec_of(kind).SECTIONS)}, {"type": "string"}]}
         own = schema["$defs"][kinds[kind].__name__]["properties"]

@@ -57,6 +57,14 @@ class Marker:
             self.controls
         )
         at = int(np.flatnonzero(errors <= errors.min() + 1e-13 * (miss_weight + alarm_weight))[0])
+        return self._cutoff_below(at)
+
+    def spread_cutoffs(self, most: int) -> list[float]:
+        """Round cut-offs with about as many different values between each and the next."""
+        above = np.unique(np.linspace(0, len(self.levels), most + 2).round().astype(int))
+        return [self._cutoff_below(at) for at in above[1:-1]]
+
+    def _cutoff_below(self, at: int) -> float:
         if at in (0, len(self.levels)):
             return self.sign * (math.inf if at else -math.inf)
         return Given(self.sign * _roundest_between(*self.levels[at - 1 : at + 1].tolist()) + 0)

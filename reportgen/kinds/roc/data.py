@@ -13,6 +13,8 @@ from reportgen.reading.numbers import read_number, settle_marks
 from reportgen.reading.spec import MAX_PROBLEMS
 from reportgen.reading.tables import Table, read_table
 
+_UNKNOWN = ("na", "n/a", "n/d", "nan", "null", "?", "#n/a", "#n/d")
+
 
 class Groups(NamedTuple):
     cases: np.ndarray
@@ -44,7 +46,11 @@ def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) ->
     measured = [row for row in table.rows if row.cells[at_marker]]
     spelled = {folded(word): word for word in Counter(row.cells[at_status] for row in measured)}
     statuses = Counter(folded(row.cells[at_status]) for row in measured if row.cells[at_status])
-    others = [word for word, _ in statuses.most_common() if word != folded(case)]
+    others = [
+        word
+        for word, _ in statuses.most_common()
+        if word != folded(case) and spelled[word].lower() not in _UNKNOWN
+    ]
     if folded(case) not in statuses or not others:
         found = ", ".join(spelled[word] for word, _ in statuses.most_common(6)) or "nothing"
         message = f'the column {status} must have cases ("{case}") and controls, and it has {found}'

@@ -81,10 +81,18 @@ def _group(values: np.ndarray) -> Group:
     return Group(len(values), float(values.mean()), float(values.std(ddof=1)))
 
 
+def _bulk(groups: Groups, pooled: np.ndarray) -> list[float]:
+    """Without the far tails, so that one outlier does not squeeze the rest into a bin."""
+    quartiles = np.array([np.quantile(values, [0.25, 0.75]) for values in groups[:2]])
+    reach = 4 * np.ptp(quartiles) or math.inf
+    near = pooled[(pooled >= quartiles.min() - reach) & (pooled <= quartiles.max() + reach)]
+    return [float(end) for end in np.quantile(near, [0.002, 0.998], method="nearest")]
+
+
 def _round_values(ends: list[float], most: int) -> list[float]:
     """Evenly spaced round numbers from at or below one end to above the other."""
     low, high = ends
-    rough = (high - low or abs(high) or most) / most
+    rough = max(high - low or abs(high) or most, abs(high) * 1e-10) / most
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
     first, last = (math.floor(end / step + 1e-9) for end in (low, high))
@@ -122,10 +130,11 @@ def analyse(
     chosen = least_loss or youden
     pooled = np.concatenate([groups.cases, groups.controls])
     usual = np.quantile(pooled, [0.03, 0.97]).tolist()
-    listed = {*_round_values(usual, LISTED_CUTOFFS)[1:-1], youden.cutoff, chosen.cutoff}
-    # The far tails are left out, so that one outlier does not squeeze the rest into a bin.
-    bulk = np.quantile(pooled, [0.002, 0.998], method="nearest").tolist()
-    edges = _round_values(bulk, min(50, 8 + 2 * math.isqrt(len(pooled))))
+    even = _round_values(usual, LISTED_CUTOFFS)[1:-1]
+    if len(set(map(marker.counts, even))) <= len(even) / 2:  # a skewed marker
+        even = marker.spread_cutoffs(LISTED_CUTOFFS - 2)
+    listed = {*even, youden.cutoff, chosen.cutoff}
+    edges = _round_values(_bulk(groups, pooled), min(50, 8 + 2 * math.isqrt(len(pooled))))
     cases, controls = (
         (np.histogram(values, edges)[0] / len(values)).tolist() for values in groups[:2]
     )
