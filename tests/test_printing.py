@@ -8,7 +8,7 @@ import pypdf
 import pytest
 from PIL import Image
 from scipy import ndimage
-from support import BRIEF, SCREENING, page
+from support import BRIEF, SCREENING, page, pdf_text
 
 from reportgen.drawing import palette
 from reportgen.problems import Invalid
@@ -90,3 +90,12 @@ def test_the_shortcuts_change_no_byte(site, monkeypatch):
     assert len(sheets) == 6
     for sheet in sheets:
         assert print_pdf(sheet) == printing.lay_out(sheet).write_pdf(pdf_tags=True)
+
+
+def test_a_wide_table_stays_on_the_page(site):
+    cells = [f"{n}23456789" for n in range(1, 13)]
+    table = "|a" * 12 + "|\n" + "|-" * 12 + "|\n|" + "|".join(cells) + "|"
+    site.write("a.md", "---\ntitle: A\n---\n" + table)
+    site.build("--only", "handout")
+    within_margins = pdf_text(site.out / "a/handout.pdf", "-W", "530", "-H", "842")
+    assert " ".join(cells) in within_margins

@@ -57,7 +57,7 @@ def _prepared(data: bytes) -> bytes:
         return data
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
         for name in archive.namelist():
-            copy.writestr(name, mended.get(name) or archive.read(name))
+            copy.writestr(zipfile.ZipInfo(name), mended.get(name) or archive.read(name))
     return buffer.getvalue()
 
 

@@ -1,7 +1,7 @@
 """Fits blocks to a slide's body: formulas and tables shrink, and figures take what is left."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.render import shield
@@ -9,6 +9,7 @@ from reportgen.render.blocks import Block, Box, Code, Equation, Figure, Heading,
 from reportgen.render.content import REFERENCE
 from reportgen.render.measuring import LINE, SMALL, Ruler
 
+PAPER_WIDTH = 45.3
 GAP = 0.6
 BOX_PADDING = 0.9
 COLUMN_GAP = 1.5
@@ -34,7 +35,7 @@ class Fitter:
     ruler: Ruler
     width: float
 
-    def _inside(self, box: Box) -> "Fitter":
+    def inside(self, box: Box) -> "Fitter":
         if box.name == "columns":
             count = max(len(box.children), 1)
             return replace(self, width=(self.width - COLUMN_GAP * (count - 1)) / count)
@@ -99,10 +100,10 @@ class Fitter:
                 return least + self._caption(block.caption)
             case Box(name="columns"):
                 return max(
-                    (self._inside(block).height([column]) for column in block.children), default=0
+                    (self.inside(block).height([column]) for column in block.children), default=0
                 )
             case Box():
-                return self._inside(block).height(block.children) + self.frame(block)
+                return self.inside(block).height(block.children) + self.frame(block)
         return 0
 
     def _widest_formula(self, text: str) -> float:
@@ -116,9 +117,7 @@ class Fitter:
             return 0
         titled = box.title or box.name != "callout"
         return 1.1 + (
-            self._inside(box).ruler.paragraph(box.title, self.width - 2, True) + GAP
-            if titled
-            else 0
+            self.inside(box).ruler.paragraph(box.title, self.width - 2, True) + GAP if titled else 0
         )
 
     def _full_height(self, figure: Figure) -> float:
@@ -136,7 +135,7 @@ class Fitter:
             height = min(SHORTEST_FIGURE + spare, self._full_height(block))
             return replace(block, height=round(height, 2))
         if isinstance(block, Box):
-            inside, room = self._inside(block), self._height(block) + spare - self.frame(block)
+            inside, room = self.inside(block), self._height(block) + spare - self.frame(block)
             if block.name == "columns":
                 return replace(
                     block,
@@ -162,7 +161,7 @@ class Fitter:
             inner_room = room - self.frame(block)
             yield from (
                 replace(block, children=part)
-                for part in self._inside(block).packed(block.children, inner_room)
+                for part in self.inside(block).packed(block.children, inner_room)
             )
         else:
             yield block
@@ -180,3 +179,16 @@ class Fitter:
                 part = carried
             part.append(piece)
         yield tuple(part)
+
+
+def on_paper(blocks: Iterable[Block], ruler: Ruler, width: float = PAPER_WIDTH) -> Iterator[Block]:
+    """A table that no wrapping would fit on A4 gets smaller type, or it would run off the page."""
+    for block in blocks:
+        if isinstance(block, Table):
+            narrowest = sum(low for low, _ in ruler.columns(block))
+            yield replace(block, scale=min(1, math.floor(width / narrowest * 100) / 100))
+        elif isinstance(block, Box):
+            inside = Fitter(ruler, width).inside(block).width
+            yield replace(block, children=tuple(on_paper(block.children, ruler, inside)))
+        else:
+            yield block

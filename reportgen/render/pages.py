@@ -33,6 +33,11 @@ class Document:
 
     def _handout(self, layout: str, write: Writer) -> str:
         blocks = list(for_medium(self.content.blocks, "handout"))
+        if isinstance(write, PaperWriter):
+            from reportgen.render.fitting import on_paper
+            from reportgen.render.measuring import Ruler
+
+            blocks = list(on_paper(blocks, Ruler(self.content)))
         contents = [block for block in blocks if isinstance(block, Heading) and block.level <= 2]
         return self.theme.layout(
             layout, blocks=blocks, contents=contents, write=write, **self.about

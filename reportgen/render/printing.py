@@ -34,7 +34,7 @@ PANGO_MISSING = Problem(
 def load_weasyprint() -> Any:
     """The module, or None where the libraries that it needs are not installed."""
     # Without HarfBuzz's subsetter, fontTools would stamp the time into each font.
-    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "946684800")  # 2000: zip files refuse 1970
     try:
         # It explains a missing library on stdout, which is for results.
         with contextlib.redirect_stdout(io.StringIO()):
