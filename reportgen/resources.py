@@ -15,7 +15,9 @@ FONTS = {
     "text-bold.ttf": ("fontpkg_fira_sans", "files/FiraSans-SemiBold.ttf"),
     "code.ttf": ("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
     "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
-    "OFL.txt": ("fontpkg_fira_sans", "LICENSE"),
+    # STIX carries its licence inside the font.
+    "text-licence.txt": ("fontpkg_fira_sans", "LICENSE"),
+    "code-licence.txt": ("fontpkg_ibm_plex_mono", "LICENSE"),
 }
 
 
