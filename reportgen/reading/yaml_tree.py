@@ -65,7 +65,7 @@ def _assemble(text: Text, content: str) -> Any:
         if isinstance(event, yaml.ScalarEvent):
             node, anchor, size = Scalar.at(event.value, place, not event.style), event.anchor, 1
             values += 1
-            if node.bare and f"{node} #" in place.excerpt:
+            if node.bare and node[-1:].isalpha():
                 _refuse_cut_text(node)
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = stack.pop()
@@ -95,7 +95,8 @@ def _assemble(text: Text, content: str) -> Any:
 
 def _refuse_cut_text(text: Scalar) -> None:
     """YAML would cut "Exercício #3" short, and say nothing."""
-    if text[-1:].isalpha() and re.search(re.escape(text) + r" #\d", text.place.excerpt):
+    end = text.place.column - 1 + len(text)
+    if re.fullmatch(r" #\d", text.place.excerpt[end : end + 3]):
         raise Invalid(
             f"# starts a comment in YAML, so this text would end at {text}",
             "put the text in quotes; or, for a comment, put a space after the #",
