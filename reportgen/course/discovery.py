@@ -73,9 +73,11 @@ class Sources:
 
     def check_outside(self, out: Path) -> None:
         """An output folder is never searched for sources, so it must hold none."""
-        inside = self.name(out) + "/" if out.resolve().is_relative_to(self.root.resolve()) else None
+        if not out.resolve().is_relative_to(self.root.resolve()):
+            return
+        inside = self.name(out) + "/"
         for path in self.everything:
-            if inside and self.name(path).startswith(inside):
+            if self.name(path).startswith(inside):
                 raise Invalid(f"{out} holds the source {path}", "choose another folder with -o")
 
     @cached_property

@@ -49,7 +49,7 @@ class Draws:
         ]
         self._tried: dict[int, ScenarioSpec | Problem] = {}
 
-    def spec(self, number: int) -> ScenarioSpec | Problem:
+    def _spec(self, number: int) -> ScenarioSpec | Problem:
         if number not in self._tried:
             problems: list[Problem] = []
             with collecting(problems):
@@ -96,10 +96,10 @@ class Draws:
             else [shuffled_number(n) % self.count for n in range(MAX_SEARCHED)]
         )
         if possible := [
-            number for number in numbers if isinstance(self.spec(number), ScenarioSpec)
+            number for number in numbers if isinstance(self._spec(number), ScenarioSpec)
         ]:
             return possible
-        reason = self.spec(numbers[0])
+        reason = self._spec(numbers[0])
         assert isinstance(reason, Problem)
         raise Refused(
             Problem(
@@ -107,9 +107,6 @@ class Draws:
             )
         )
 
-    def number_for(self, salt: tuple[object, ...], id: str) -> int:
-        return next(
-            number
-            for number in self._candidates(salt, id)
-            if isinstance(self.spec(number), ScenarioSpec)
-        )
+    def spec_for(self, salt: tuple[object, ...], id: str) -> ScenarioSpec:
+        tried = map(self._spec, self._candidates(salt, id))
+        return next(spec for spec in tried if isinstance(spec, ScenarioSpec))

@@ -21,7 +21,7 @@ from reportgen.render.lectures import LectureSurroundings, LiveScenario, filled_
 from reportgen.render.markdown import Parser
 from reportgen.render.questions import Questions, Ready
 from reportgen.render.sections import Sections
-from reportgen.render.theme import Theme, theme_for
+from reportgen.render.theme import Theme
 
 # Centimetres left for an answer, unless the part says otherwise.
 USUAL_SPACE = {"numeric": 2.5, "choice": 0, "open": 6}
@@ -67,11 +67,6 @@ class _Drawn(NamedTuple):
     answers: list[float]
 
 
-def _questions(spec: ScenarioSpec, theme: Theme, content: Content) -> Questions:
-    own_theme = theme_for(theme.design, theme.numbers.language, spec.digits)
-    return Questions(Sections(spec, spec.compute(), own_theme, content))
-
-
 def _ready(questions: Questions, part: PartSpec) -> Ready:
     """A ready question; or, under the lecturer's own text, any result by its dotted name."""
     assert part.result
@@ -98,7 +93,7 @@ def _ready(questions: Questions, part: PartSpec) -> Ready:
 
 def why_unaskable(question: QuestionSpec, spec: ScenarioSpec, theme: Theme) -> str:
     """Nothing, if every part has an answer that a student could write down."""
-    questions = _questions(spec, theme, Content())
+    questions = Questions(Sections.within(spec, theme, Content()))
     for ready in (_ready(questions, part) for part in question.ask if part.result):
         if ready.value is None or (
             ready.answer and not ready.answer.can_be_asked(questions.sections.theme.numbers)
@@ -136,7 +131,7 @@ class Composer:
         ready: list[Ready | None] = [None] * len(written.ask)
         drawn = _Drawn({}, self.theme.numbers, [])
         if spec:
-            questions = _questions(spec, self.theme, self.content)
+            questions = Questions(Sections.within(spec, self.theme, self.content))
             if written.statement:
                 _refuse_placeholders(written.statement, spec)
             statement = statement or questions.statement

@@ -68,14 +68,7 @@ class Sitting:
                     draws = Draws(
                         course, question.scenario, _written_draw(node, position), place, fault
                     )
-                    numbers = [
-                        draws.number_for((exam.seed, position), student.id) for student in students
-                    ]
-                    columns[-1] = [
-                        spec
-                        for number in numbers
-                        if isinstance(spec := draws.spec(number), ScenarioSpec)
-                    ]
+                    columns[-1] = [draws.spec_for((exam.seed, position), it.id) for it in students]
                     self.combinations *= draws.count
         if problems:
             raise Refused(*course.problems, *problems)

@@ -1,6 +1,6 @@
 """The keys of `kind: exam`."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
@@ -24,7 +24,7 @@ from reportgen.reading.fields import (
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import find_keyword, in_portuguese
 from reportgen.reading.nodes import Entries, Rejected, Scalar
-from reportgen.reading.spec import Spec, entry
+from reportgen.reading.spec import Abbreviable, Spec, entry
 from reportgen.reading.yaml_tree import QUOTE_HINT
 
 in_portuguese(
@@ -66,7 +66,9 @@ def _markdown(node: object) -> Text:
 Markdown = Annotated[Text, PlainValidator(_markdown), TEXTUAL]
 
 
-class PartSpec(Spec):
+class PartSpec(Abbreviable):
+    ALONE: ClassVar = "result"
+
     result: Label | None = None
     text: Markdown | None = None
     # The working of a numeric or choice part, or the model answer of an open one.
@@ -79,14 +81,6 @@ class PartSpec(Spec):
     points: Positive | None = None
     space: Annotated[Real, between(0, 22)] | None = None
     tolerance: InnerProbability | None = None
-
-    @classmethod
-    def shorthand(cls, node: Any) -> Any:
-        return Entries([("result", node)], node.place) if isinstance(node, Scalar) else node
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
-        return {"anyOf": [handler(schema), {"type": "string"}]}
 
     @model_validator(mode="after")
     def _is_one_sort_of_part(self) -> Self:

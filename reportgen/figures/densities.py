@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from reportgen.drawing import palette
 from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key
+from reportgen.figures.panels import Panels
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Bayes
@@ -112,17 +113,13 @@ def panels(
     names: Sequence[str],
 ) -> Canvas:
     """Up to six updates on one horizontal scale unless that would make a spike of some."""
-    columns = 2 if len(analyses) == 4 else min(len(analyses), 3)
-    rows = -(-len(analyses) // columns)
-    width, height = WIDTH / columns, 92 if rows > 1 else 140
-    canvas, shared = Canvas(rows * height + 12), window(analyses)
+    grid = Panels.in_grid(len(analyses))
+    canvas, shared = grid.canvas(), window(analyses)
     spans = [window([one]) for one in analyses]
     if min(high - low for low, high in spans) > (shared[1] - shared[0]) / 12:
         spans = [shared] * len(spans)
     for position, (one, title, span) in enumerate(zip(analyses, titles, spans, strict=True)):
-        row, column = divmod(position, columns)
-        top = canvas.height - row * height - 4
-        area = (column * width, top - height + 4, (column + 1) * width, top)
+        area = grid.area(position)
         plot = Plot(
             canvas, numbers, Axis(*span), Axis(0, _height(one, span), ticks=[]), area, title
         )

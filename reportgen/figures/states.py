@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import POSTERIOR, PRIOR, WIDTH, Canvas, Dot, Swatch
+from reportgen.figures.panels import Panels
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.formats import Numbers
 from reportgen.kinds.discrete.results import Discrete
@@ -114,45 +115,28 @@ def updates(
         .round()
         .astype(int)
     )
-    columns = len(chosen) if not result.values else 2 if len(chosen) == 4 else min(len(chosen), 3)
-    rows, shown = -(-len(chosen) // columns), _named(result)
-    height = (
-        (92 if rows > 1 else 140)
-        if result.values
-        else 42 + (24 if len(shown) <= 5 else 14) * len(shown)
-    )
-    canvas = Canvas(rows * height + 12)
-    states = _state_axis(result, 85, 2 if len(shown) <= 5 else 1)
-    indent = (
-        0
-        if result.values
-        else max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
-    )
-    width = (WIDTH - indent) / columns
-    for position, index in enumerate(chosen):
-        step, (row, column) = result.steps[index], divmod(position, columns)
-        top = canvas.height - row * height - 4
-        area = (
-            indent + column * width if column else 0,
-            top - height + 4,
-            indent + (column + 1) * width,
-            top,
-        )
-        if result.values:
-            x = _value_axis(result, "", [result.steps[at].posterior for at in chosen])
+    steps = [(result.steps[at], titles[at]) for at in chosen]
+    if result.values:
+        grid = Panels.in_grid(len(steps))
+        canvas, x = grid.canvas(), _value_axis(result, "", [step.posterior for step, _ in steps])
+        for position, (step, title) in enumerate(steps):
             y = Axis(0, 1.05 * max(p or 0 for p in (*step.prior, *step.posterior)), ticks=[])
-            _spikes(
-                Plot(canvas, numbers, x, y, area, titles[index]), result, step.prior, step.posterior
-            )
-            continue
-        y = states._replace(ticks=[]) if column else states
-        end = _bar_scale(
-            *(p for at in chosen for p in (*result.steps[at].prior, *result.steps[at].posterior))
-        )
-        plot = Plot(canvas, numbers, Axis(0, end), y, area, titles[index], grid=False)
-        for row_values, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
-            _bars(plot, [row_values[state] or 0 for state in shown], shift, 0.33, swatch)
+            plot = Plot(canvas, numbers, x, y, grid.area(position), title)
+            _spikes(plot, result, step.prior, step.posterior)
+    else:
+        shown = _named(result)
+        states = _state_axis(result, 85, 2 if len(shown) <= 5 else 1)
+        indent = max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
+        height = 42 + (24 if len(shown) <= 5 else 14) * len(shown)
+        grid = Panels(len(steps), len(steps), height, indent)
+        canvas = grid.canvas()
+        x = Axis(0, _bar_scale(*(p for step, _ in steps for p in (*step.prior, *step.posterior))))
+        for position, (step, title) in enumerate(steps):
+            y = states._replace(ticks=[]) if position else states
+            plot = Plot(canvas, numbers, x, y, grid.area(position), title, grid=False)
+            for row, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
+                _bars(plot, [row[state] or 0 for state in shown], shift, 0.33, swatch)
     canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
     keys = (PRIOR, POSTERIOR) if result.values else (BEFORE, AFTER)
-    canvas.legend(list(zip(keys, names, strict=True)), indent + 12)
+    canvas.legend(list(zip(keys, names, strict=True)), grid.indent + 12)
     return canvas

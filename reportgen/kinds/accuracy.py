@@ -106,12 +106,7 @@ class AccuracySpec(StudySpec):
     def compute(self) -> Accuracy:
         counts, level = Counts(**self.counts.model_dump()), self.level
         study = self.study(counts)
-        ppv, npv = (
-            counts.predictive_value(positive, level, self.prevalence)
-            if study.prevalence
-            else Estimate()
-            for positive in (True, False)
-        )
+        ppv, npv = study.predictive_values(counts, level)
         return Accuracy(
             **vars(study),
             counts=counts,

@@ -79,8 +79,9 @@ class Labels(Spec):
 
 
 def _unordered(value: object) -> object:
-    is_sample = isinstance(value, list) and all(isinstance(it, int | float) for it in value)
-    return sorted(value) if isinstance(value, list) and is_sample else value
+    if isinstance(value, list) and all(isinstance(it, int | float) for it in value):
+        return sorted(value)
+    return value
 
 
 class ScenarioSpec(Spec):

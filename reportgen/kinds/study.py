@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.reading.fields import InnerProbability, OneOf
 from reportgen.reading.keywords import in_portuguese
-from reportgen.stats.accuracy import Counts
+from reportgen.stats.accuracy import Counts, Estimate
 
 in_portuguese(
     prevalence="prevalência",
@@ -24,6 +24,13 @@ class Study:
     # What the predictive values hold for: "stated", "sample", or None when they are undefined.
     prevalence_source: str | None
     prevalence: float | None
+
+    def predictive_values(self, counts: Counts, level: float) -> tuple[Estimate, Estimate]:
+        if not self.prevalence:
+            return Estimate(), Estimate()
+        stated = self.prevalence if self.prevalence_source == "stated" else None
+        ppv, npv = (counts.predictive_value(sign, level, stated) for sign in (True, False))
+        return ppv, npv
 
 
 class StudySpec(ScenarioSpec):

@@ -7,7 +7,7 @@ from reportgen.problems import Invalid, Place
 from reportgen.reading.commas import refuse_unsure_commas
 from reportgen.reading.files import Text
 from reportgen.reading.nodes import Entries, Items, Rejected, Scalar
-from reportgen.reading.numbers import could_be_thousands
+from reportgen.reading.numbers import surely_decimal
 from reportgen.reading.paths import Key
 from reportgen.reading.ranges import RangeSpec
 from reportgen.reading.spec import read_spec
@@ -26,8 +26,7 @@ class _Range(Sequence[Any]):
     def __getitem__(self, position: Any) -> Scalar:
         if position >= len(self):
             raise IndexError(position)
-        text = f"{self.spec.value(position):f}"
-        return Scalar.at(text + "0" * could_be_thousands(text), self.place)
+        return Scalar.at(surely_decimal(f"{self.spec.value(position):f}"), self.place)
 
 
 def choices_of(key: Key, node: Any) -> Sequence[Any]:

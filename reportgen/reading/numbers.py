@@ -33,6 +33,11 @@ def could_be_thousands(text: str) -> bool:
     return bool(_ONE_MARK.fullmatch(text.strip().replace("−", "-")))
 
 
+def surely_decimal(text: str) -> str:
+    """A number whose mark is known to be a decimal sign, with a 0 that leaves no doubt of it."""
+    return text + "0" if could_be_thousands(text) else text
+
+
 def looks_like_thousands(text: str) -> bool:
     """Few people would type 1.500 for one and a half."""
     return could_be_thousands(text) and text.strip().endswith("00")
@@ -69,7 +74,7 @@ def settle_marks(column: Sequence[str], usual_signs: str) -> Callable[[str], str
             return text
         mark = text.strip()[-4]
         if signs == {mark} or (not signs and mark in usual_signs and not has_hundreds):
-            return text.strip() + "0"
+            return surely_decimal(text.strip())
         if len(signs) == 1:
             return text.replace(mark, "")
         raise unsure_mark(text)

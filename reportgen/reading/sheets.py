@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from reportgen.problems import Invalid, Place
 from reportgen.reading.files import decoded
-from reportgen.reading.numbers import could_be_thousands
+from reportgen.reading.numbers import surely_decimal
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # With the decimal sign that usually goes with each. A lone column is tried with ; first.
@@ -34,15 +34,14 @@ def grids(path: Path, data: bytes) -> list[Grid]:
 
         sheets = visible_sheets(path.name, data)
         return [Grid(partial(_as_text, rows), ".", name) for name, rows in sheets.items()]
-    text = decoded(data)
+    lines = io.StringIO(decoded(data) + "\n\n").readlines()
     return [
-        Grid(partial(_delimited, path, text, delimiter), sign)
+        Grid(partial(_delimited, path, lines, delimiter), sign)
         for delimiter, sign in _DELIMITERS.items()
     ]
 
 
-def _delimited(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text + "\n\n").readlines()
+def _delimited(path: Path, lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     reader, line = read(lines), 1
     try:
@@ -67,9 +66,7 @@ def _as_text(rows: list[list[Any]]) -> Rows:
 
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
-        text = f"{cell:.15g}"
-        # A cell that holds a number is never ambiguous, so its text must not be.
-        return f"{text}0" if could_be_thousands(text) else text
+        return surely_decimal(f"{cell:.15g}")
     return (
         cell.isoformat()
         if isinstance(cell, datetime.date)

@@ -1,7 +1,7 @@
 """Mappings with known keys, checked by pydantic, with each fault traced back to its line."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -38,6 +38,20 @@ class Spec(BaseModel):
     def _in_english(cls, node: Any) -> Any:
         node = cls.shorthand(node)
         return with_english_keys(node, cls.keys()) if isinstance(node, Entries) else node
+
+
+class Abbreviable(Spec):
+    """One value written alone stands for the mapping that gives it to the key `ALONE`."""
+
+    ALONE: ClassVar[str]
+
+    @classmethod
+    def shorthand(cls, node: Any) -> Any:
+        return Entries([(cls.ALONE, node)], node.place) if isinstance(node, Scalar) else node
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"anyOf": [handler(schema), {"type": "string"}]}
 
 
 S = TypeVar("S", bound=Spec)

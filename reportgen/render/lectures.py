@@ -29,7 +29,7 @@ from reportgen.render.fences import Line
 from reportgen.render.questions import Questions
 from reportgen.render.sections import Sections
 from reportgen.render.syntax import LECTURE
-from reportgen.render.theme import Theme, theme_for
+from reportgen.render.theme import Theme
 
 in_portuguese(hidden="oculta", shown="visível")
 MAX_WRITTEN = 5_000_000
@@ -150,13 +150,12 @@ def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any])
 
 
 def lecture_lines(lecture: Lecture, theme: Theme, content: Content) -> list[Line]:
-    values = {}
-    for alias, scenario in lecture.scenarios.items():
-        own_theme = theme_for(theme.design, theme.numbers.language, scenario.spec.digits)
-        values[alias] = LiveScenario(
-            Sections(scenario.spec, scenario.spec.compute(), own_theme, content),
-            lecture.solved_in.get(alias),
+    values = {
+        alias: LiveScenario(
+            Sections.within(scenario.spec, theme, content), lecture.solved_in.get(alias)
         )
+        for alias, scenario in lecture.scenarios.items()
+    }
     lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
     return _with_references(lines, lecture, theme) if lecture.spec.references else lines
 

@@ -11,7 +11,6 @@ from functools import cache
 from typing import NamedTuple
 
 from reportgen.figures import lettering
-from reportgen.problems import Invalid
 from reportgen.render import shield
 from reportgen.render.blocks import Cell, Table
 from reportgen.render.content import REFERENCE, Chart, Content
@@ -46,11 +45,7 @@ class Ruler:
         self.content = content
 
     def formula(self, number: int) -> Size:
-        formula, place = self.content.formulas[number]
-        try:
-            drawing = typeset(formula)
-        except Invalid as fault:
-            raise Invalid(fault.message, fault.hint, place=place) from fault
+        drawing = typeset(*self.content.formulas[number])
         return Size(drawing.width / FORMULA_EM * SAFETY, drawing.height / FORMULA_EM * 1.08)
 
     def aspect(self, number: int) -> float:

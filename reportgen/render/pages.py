@@ -1,11 +1,12 @@
 """A document's content, set in the layouts: handout or slides, for the web or for paper."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from reportgen.render import shield
-from reportgen.render.blocks import Heading, for_medium
+from reportgen.render.blocks import Block, Heading, for_medium
 from reportgen.render.content import Content
 from reportgen.render.search import search_script
 from reportgen.render.sheet import Sheet
@@ -31,29 +32,34 @@ class Document:
 
         return paginate(self.content, shield.shielded(self.about["title"]))
 
-    def _handout(self, layout: str, write: Writer) -> str:
-        blocks = list(for_medium(self.content.blocks, "handout"))
-        if isinstance(write, PaperWriter):
-            from reportgen.render.fitting import on_paper
-            from reportgen.render.measuring import Ruler
-
-            blocks = list(on_paper(blocks, Ruler(self.content)))
+    def _handout(self, layout: str, write: Writer, shown: Iterable[Block]) -> str:
+        blocks = list(shown)
         contents = [block for block in blocks if isinstance(block, Heading) and block.level <= 2]
         return self.theme.layout(
             layout, blocks=blocks, contents=contents, write=write, **self.about
         )
 
-    def web_handout(self, layout: str = "layouts/handout.html") -> dict[str, bytes]:
+    def web_handout(self) -> dict[str, bytes]:
         write = WebWriter(self.content)
-        files = {"index.html": self._handout(layout, write).encode(), **write.files}
+        blocks = for_medium(self.content.blocks, "handout")
+        files = {
+            "index.html": self._handout("layouts/handout.html", write, blocks).encode(),
+            **write.files,
+        }
         if "/" not in self.about["id"]:
             files["search.js"] = search_script(self.content, self.about["id"])
         return files
 
-    def paper_handout(self, layout: str = "layouts/handout-paper.html") -> Sheet:
+    def paper_handout(self) -> Sheet:
+        from reportgen.render.fitting import on_paper
+        from reportgen.render.measuring import Ruler
+
         write = PaperWriter(self.content)
+        blocks = on_paper(for_medium(self.content.blocks, "handout"), Ruler(self.content))
         return Sheet(
-            self._handout(layout, write), self.theme.stylesheet("content", "paper"), write.pictures
+            self._handout("layouts/handout-paper.html", write, blocks),
+            self.theme.stylesheet("content", "paper"),
+            write.pictures,
         )
 
     def web_slides(self) -> dict[str, bytes]:

@@ -49,10 +49,7 @@ class Questions:
         self.statement = f"{sections.context['statement']}\n\n{self._render(self._enter)}"
 
     def _render(self, ready: Callable[..., Markup]) -> str:
-        folders = (self.sections.spec.kind, *self.sections.spec.SHARED)
-        return self.sections.render(
-            *(f"sections/{folder}/_questions.md" for folder in folders), ready=ready
-        )
+        return self.sections.section("_questions", ready=ready)
 
     def _enter(
         self,

@@ -11,7 +11,7 @@ from reportgen.render import shield
 from reportgen.render.content import Chart, Content
 from reportgen.render.dialect import CHART
 from reportgen.render.environment import template_faults
-from reportgen.render.theme import Theme
+from reportgen.render.theme import Theme, theme_for
 
 
 class Sections:
@@ -19,6 +19,12 @@ class Sections:
 
     def __init__(self, spec: ScenarioSpec, results: Any, theme: Theme, content: Content) -> None:
         self.spec, self.results, self.theme, self.content = spec, results, theme, content
+
+    @classmethod
+    def within(cls, spec: ScenarioSpec, page_theme: Theme, content: Content) -> "Sections":
+        """For a lecture or an exam: in that page's language, with the scenario's own digits."""
+        theme = theme_for(page_theme.design, page_theme.numbers.language, spec.digits)
+        return cls(spec, spec.compute(), theme, content)
 
     @cached_property
     def context(self) -> dict[str, Any]:
@@ -54,8 +60,8 @@ class Sections:
         with template_faults(self.theme.sources):
             return self.theme.markdown.select_template(templates).render(self.context | extra)
 
-    def section(self, name: str) -> str:
-        return self.render(*(f"sections/{folder}/{name}.md" for folder in self._folders))
+    def section(self, name: str, **extra: Any) -> str:
+        return self.render(*(f"sections/{folder}/{name}.md" for folder in self._folders), **extra)
 
     def whole(self) -> str:
         return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())

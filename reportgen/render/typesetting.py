@@ -16,7 +16,7 @@ from ziamath.nodes.mrow import Mrow
 
 from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Glyph, Outline, Segment, Shape
-from reportgen.problems import Invalid
+from reportgen.problems import Invalid, Place
 from reportgen.render.adapting import adapt, is_ruled
 from reportgen.render.formulas import Formula
 from reportgen.render.sheet import SIZE
@@ -42,8 +42,16 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[misc,call-arg]
         return super()._get_height_nostretch(line, **options) if stretches else (0, 0)
 
 
+def typeset(formula: Formula, place: Place | None = None) -> Drawing:
+    try:
+        return _drawn(formula)
+    except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
+        message = f"this formula cannot be typeset for print: {formula.spoken()[:60]}"
+        raise Invalid(message, place=place) from error
+
+
 @lru_cache(2048)
-def typeset(formula: Formula) -> Drawing:
+def _drawn(formula: Formula) -> Drawing:
     """Digits are all of one width, so formulas that differ only in them share one layout."""
     tree = formula.tree()
     scripts = {
@@ -60,12 +68,7 @@ def typeset(formula: Formula) -> Drawing:
             digits += re.findall("[0-9]", number.text or "")
             number.text = re.sub("[0-9]", "0", number.text or "")
     tree.set("display", "block" if formula.display else "inline")
-    try:
-        drawing, slots = _laid_out(tostring(tree, "unicode"))
-    except Exception as error:  # ziamath raises whatever an unforeseen tree leads it into
-        raise Invalid(
-            f"this formula cannot be typeset for print: {formula.spoken()[:60]}"
-        ) from error
+    drawing, slots = _laid_out(tostring(tree, "unicode"))
     marks = list(drawing.marks)
     for position, slot in slots:
         marks[position] = Glyph(*_digit(digits[slot]), *marks[position][2:])

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from reportgen.course.images import Image
 from reportgen.drawing.pdf import Operators, to_operators
 from reportgen.drawing.svg import to_svg
-from reportgen.problems import Invalid, Place
+from reportgen.problems import Place
 from reportgen.render import shield
 from reportgen.render.content import REFERENCE, Chart, Content, Picture
 from reportgen.render.formulas import Formula
@@ -127,10 +127,7 @@ class PaperWriter(Writer):
     def _formula(self, formula: Formula, place: Place | None) -> str:
         from reportgen.render.typesetting import typeset
 
-        try:
-            drawing = typeset(formula)
-        except Invalid as fault:
-            raise Invalid(fault.message, fault.hint, place=place) from fault
+        drawing = typeset(formula, place)
         address = self._addresses.setdefault(formula, f"formula:{len(self.pictures)}")
         if address not in self.pictures:
             self.pictures[address] = to_operators(drawing)

@@ -22,7 +22,5 @@ def check(course: Course) -> list[Problem]:
         # Only a lecturer's own slides can fail to fit, and finding out takes most of a build's time.
         products = (SLIDES,) if isinstance(job.item, Lecture) else ()
         composed, faults = attempt(compose, replace(job, products=products), job.item.place)
-        problems += faults or [
-            replace(it, place=it.place or job.item.place) for it in composed.problems
-        ]
+        problems += faults or composed.problems
     return list(dict.fromkeys(problems))

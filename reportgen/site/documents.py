@@ -1,6 +1,7 @@
 """From one scenario or lecture to the contents of its files. Nothing here touches the output."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reportgen.course.batches import Batch
@@ -41,7 +42,7 @@ def compose(job: Job) -> Composed:
         document = _overview(job.item, job, composed)
     else:
         document = _scenario(job.item, job, composed)
-    layouts = {
+    layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
         HANDOUT: document.web_handout,
         HANDOUT_PDF: document.paper_handout,
         SLIDES: document.web_slides,
@@ -50,7 +51,8 @@ def compose(job: Job) -> Composed:
     for product in job.products:
         if product in layouts:
             with collecting(composed.problems):
-                composed.products[product] = layouts[product]()  # type: ignore[operator]
+                composed.products[product] = layouts[product]()
+    composed.problems = [replace(it, place=it.place or job.item.place) for it in composed.problems]
     return composed
 
 

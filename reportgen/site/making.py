@@ -72,7 +72,7 @@ class Maker:
 
     def _deliver(self, job: Job, listings: dict[str, dict[str, str]], composed: Composed) -> None:
         listings[job.item.id] = composed.listing
-        self.problems += [replace(it, place=it.place or job.item.place) for it in composed.problems]
+        self.problems += composed.problems
         while composed.products:
             product, content = composed.products.popitem()
             keep = partial(self._store, job, composed, product)

@@ -53,14 +53,10 @@ def whole_jobs(course: Course, frame: Frame) -> list[Job]:
         if isinstance(item, Batch):
             jobs += [Job(variant, frame, (*PAGES, RESULTS)) for variant in item.variants]
             jobs.append(Job(item, frame, (HANDOUT, HANDOUT_PDF, SUMMARY)))
+        elif isinstance(item, Lecture):
+            jobs.append(Job(item, frame, tuple(PAGES)))
         else:
-            jobs.append(
-                Job(
-                    item,
-                    frame,
-                    (*PAGES, RESULTS)[: len(PAGES) if isinstance(item, Lecture) else None],
-                )
-            )
+            jobs.append(Job(item, frame, (*PAGES, RESULTS)))
     # The lectures take longest, so they start first.
     return sorted(jobs, key=lambda job: not isinstance(job.item, Lecture))
 

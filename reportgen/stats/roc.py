@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from reportgen.quantities import Given
 from reportgen.stats.accuracy import Counts, Estimate
 from reportgen.stats.distributions import critical_z
+from reportgen.stats.intervals import around
 
 
 class Marker:
@@ -41,7 +42,7 @@ class Marker:
         margin = critical_z(level) * math.sqrt(
             sum(group.var(ddof=1) / len(group) for group in groups)
         )
-        return Estimate(area, max(0.0, area - margin), min(1.0, area + margin))
+        return Estimate(area, **vars(around(area, margin, (0.0, 1.0))))
 
     def counts(self, cutoff: float) -> Counts:
         at = int(np.searchsorted(self.levels, self.sign * cutoff))

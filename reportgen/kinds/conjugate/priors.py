@@ -9,8 +9,7 @@ from pydantic import model_validator
 from reportgen.problems import Invalid
 from reportgen.reading.fields import InnerProbability, Label, OneOf, Pair, Real, sized
 from reportgen.reading.keywords import in_portuguese
-from reportgen.reading.nodes import Entries, Scalar
-from reportgen.reading.spec import Spec
+from reportgen.reading.spec import Abbreviable
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.elicitation import Family, Unreachable, fit_interval, fit_normal, fit_quantiles
 from reportgen.stats.intervals import Interval
@@ -43,9 +42,10 @@ class Opinion:
     achieved: float | None
 
 
-class PriorSpec(Spec):
+class PriorSpec(Abbreviable):
     """A kind adds the key that takes its family's two parameters."""
 
+    ALONE: ClassVar = "standard"
     FAMILY: ClassVar[Family]
     PARAMETERS: ClassVar[str]
     MEMBER: ClassVar[Any]
@@ -59,14 +59,6 @@ class PriorSpec(Spec):
     probability: InnerProbability | None = None
     quantiles: Annotated[dict[InnerProbability, Real], sized(2, 2)] | None = None
     method: Annotated[str, OneOf("exact", "normal")] = "exact"
-
-    @classmethod
-    def shorthand(cls, node: Any) -> Any:
-        return Entries([("standard", node)], node.place) if isinstance(node, Scalar) else node
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
-        return {"anyOf": [handler(schema), {"type": "string"}]}
 
     @cached_property
     def distribution(self) -> Distribution:

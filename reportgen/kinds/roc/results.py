@@ -138,11 +138,7 @@ def analyse(
     cases, controls = (
         (np.histogram(values, edges)[0] / len(values)).tolist() for values in groups[:2]
     )
-    stated = prevalence if study.prevalence_source == "stated" else None
-    ppv, npv = (
-        chosen.counts.predictive_value(sign, level, stated) if prevalence else Estimate()
-        for sign in (True, False)
-    )
+    ppv, npv = study.predictive_values(chosen.counts, level)
     return Roc(
         **vars(study),
         cases=_group(groups.cases),
