@@ -332,3 +332,10 @@ def test_an_edited_key_stops_a_rerun_before_anything_changes(site):
 
 def test_two_digits_pass_for_a_probability_near_one():
     assert 0.99454 - 0.99 < Answer(0.99454, is_probability=True).tolerance(Numbers()) < 1 - 0.99454
+
+
+def test_a_wide_table_stays_on_the_paper(site):
+    cells = [f"{n}23456789" for n in range(1, 13)]
+    table = "|a" * 12 + "|\\n" + "|-" * 12 + "|\\n|" + "|".join(cells) + "|"
+    exam(site, f'- {{text: "{table}", answer: A}}', "copies: 1")
+    assert " ".join(cells) in pdf_text(site.out / "students/01.pdf")

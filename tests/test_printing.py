@@ -99,3 +99,12 @@ def test_a_wide_table_stays_on_the_page(site):
     site.build("--only", "handout")
     within_margins = pdf_text(site.out / "a/handout.pdf", "-W", "530", "-H", "842")
     assert " ".join(cells) in within_margins
+
+
+def test_a_long_address_wraps_and_what_runs_off_the_page_is_an_error(site):
+    site.write("a.md", "---\ntitle: A\n---\n- " + "w" * 200 + "\n\n```\n" + "z" * 200 + "\n```")
+    site.build("--only", "handout")
+    text = pdf_text(site.out / "a/handout.pdf")
+    assert (text.count("w"), text.count("z")) == (200, 200)
+    site.write("templates/static/custom.css", "li { white-space: nowrap }")
+    assert "runs off page 1" in site.build("--only", "handout", status=1)

@@ -17,8 +17,10 @@ from reportgen.render import shield
 from reportgen.render.blocks import Block, for_medium, texts
 from reportgen.render.content import Content
 from reportgen.render.fences import own_lines
+from reportgen.render.fitting import on_paper
 from reportgen.render.lectures import LectureSurroundings, LiveScenario, filled_lines
 from reportgen.render.markdown import Parser
+from reportgen.render.measuring import Ruler
 from reportgen.render.questions import Questions, Ready
 from reportgen.render.sections import Sections
 from reportgen.render.theme import Theme
@@ -118,7 +120,8 @@ class Composer:
             if not isinstance(text, Text)
             else list(filled_lines(text, 0, self.theme, values))
         )
-        return list(for_medium(self._parser.parse(lines, secret), "handout"))
+        blocks = for_medium(self._parser.parse(lines, secret), "handout")
+        return list(on_paper(blocks, Ruler(self.content)))
 
     def question(
         self,

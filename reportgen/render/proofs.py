@@ -21,10 +21,9 @@ def too_full(title: str, place: Place | None) -> Problem:
 def _leaves(box: Any) -> Iterator[Any]:
     if box.element_tag == "footer":
         return
-    children = getattr(box, "children", None)
-    if children is None:
+    if not box.children:
         yield box
-    for child in children or ():
+    for child in box.children:
         yield from _leaves(child)
 
 
