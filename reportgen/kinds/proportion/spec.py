@@ -1,6 +1,6 @@
 """The keys of `kind: proportion`."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -25,8 +25,7 @@ from reportgen.reading.fields import (
     between,
 )
 from reportgen.reading.keywords import in_portuguese
-from reportgen.reading.nodes import Entries, Scalar
-from reportgen.reading.spec import Spec
+from reportgen.reading.spec import Abbreviable, Spec
 from reportgen.stats.counts import Binomial
 from reportgen.stats.distributions import Beta
 from reportgen.stats.elicitation import BETA
@@ -58,13 +57,11 @@ class SimulateSpec(Spec):
     samples: Annotated[Integer, between(10, 10**6)] = USUAL_SAMPLES
 
 
-class SampleSpec(Spec):
+class SampleSpec(Abbreviable):
+    ALONE: ClassVar = "n"
+
     n: Trials
     y: Count | None = None
-
-    @classmethod
-    def shorthand(cls, node: Any) -> Any:
-        return Entries([("n", node)], node.place) if isinstance(node, Scalar) else node
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
