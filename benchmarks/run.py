@@ -18,8 +18,8 @@ import urllib.request
 from collections import defaultdict
 from pathlib import Path
 
+from reportgen.output.pool import usable_cores
 from reportgen.resources import PACKAGE
-from reportgen.site.workers import usable_cores
 
 HERE = Path(__file__).resolve().parent
 REPORTGEN = [sys.executable, "-m", "reportgen"]

@@ -56,14 +56,14 @@ def finish(problems: Sequence[Problem], done: str = "") -> None:
 
 @contextmanager
 def working(jobs: int | None, prints: bool) -> Iterator[tuple[Any, Any]]:
-    """A crew and a progress display. A helper starts on WeasyPrint while this process reads."""
-    from reportgen.site.progress import shown_progress
-    from reportgen.site.workers import GC_THRESHOLDS, Crew, usable_cores
+    """A pool and a progress display. A helper starts on WeasyPrint while this process reads."""
+    from reportgen.output.pool import GC_THRESHOLDS, Pool, usable_cores
+    from reportgen.output.progress import shown_progress
 
     gc.set_threshold(*GC_THRESHOLDS)
-    with Crew(jobs or usable_cores()) as crew, shown_progress() as progress:
-        crew.hire(int(prints), prints=True)
-        yield crew, progress
+    with Pool(jobs or usable_cores()) as pool, shown_progress() as progress:
+        pool.grow(int(prints), prints=True)
+        yield pool, progress
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -106,11 +106,11 @@ def build(
     if not force and is_up_to_date(out, stamp, sources.root):
         return finish([], f"{out} is up to date")
 
-    with working(jobs, prints=format != "html") as (crew, progress):
+    with working(jobs, prints=format != "html") as (pool, progress):
         from reportgen.course.loading import Course
         from reportgen.site.build import build
 
-        report = build(Course(sources), out, options, crew, progress, stamp, force)
+        report = build(Course(sources), out, options, pool, progress, stamp, force)
     return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
 
 
@@ -132,7 +132,7 @@ def check(source: Path) -> None:
     """Report every problem in the input. Writes nothing."""
     from reportgen.course.discovery import Sources
     from reportgen.course.loading import Course
-    from reportgen.exam.sitting import exam_problems
+    from reportgen.exam.loading import exam_problems
     from reportgen.site.check import check
 
     course = Course(Sources(source))
@@ -186,15 +186,15 @@ def schema() -> None:
 @jobs_option
 def exam(file: Path, out: Path, lang: str | None, jobs: int | None) -> None:
     """Write a paper and a key for each student, key.csv and a Moodle bank."""
-    with working(jobs, prints=True) as (crew, progress):
+    with working(jobs, prints=True) as (pool, progress):
         from reportgen.course.discovery import Sources
         from reportgen.course.loading import Course
-        from reportgen.exam.sitting import Sitting, only_exam
+        from reportgen.exam.loading import Exam, only_exam
         from reportgen.exam.writing import write_exam
 
         course = Course(Sources(file))
-        sitting = Sitting(course, *only_exam(course), lang)
-        report = write_exam(sitting, file, out, crew, progress)
-    if remark := sitting.remark():
+        exam = Exam(course, *only_exam(course), lang)
+        report = write_exam(exam, file, out, pool, progress)
+    if remark := exam.remark():
         say(remark)
     finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")

@@ -5,7 +5,7 @@ import re
 import pytest
 from support import REPOSITORY, page, run, words
 
-from reportgen.render.catalogue import MESSAGE, catalogue, message_id
+from reportgen.templating.catalogue import MESSAGE, catalogue, message_id
 
 TEMPLATES = sorted(
     [*REPOSITORY.glob("templates/sections/**/*.md"), *REPOSITORY.glob("templates/layouts/*")]

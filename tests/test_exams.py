@@ -17,9 +17,9 @@ from support import SCREENING, page, pdf_text, read_portuguese, run, snapshot, w
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
 from reportgen.exam import writing
-from reportgen.exam.sitting import Sitting, only_exam
+from reportgen.exam.loading import Exam, only_exam
 from reportgen.formats import Numbers
-from reportgen.render.marking import Answer
+from reportgen.questions.marking import Answer
 
 HIDDEN = "publish: false\n"
 DRAW = "draw: {prevalence: {from: 0.01, to: 0.05, step: 0.005}, test.sensitivity: [0.8, 0.85, 0.9]}"
@@ -124,7 +124,7 @@ def test_each_key_agrees_with_the_numbers_on_its_paper(site, scenario, draw, ask
             f"kind: exam\ntitle: P\nseed: {seed}\ncopies: 4\nquestions:\n- scenario: t\n  {draw}\n  ask: [{ask}]",
         )
         course = Course(Sources(path))
-        for paper in Sitting(course, *only_exam(course)).papers:
+        for paper in Exam(course, *only_exam(course)).papers:
             composed = writing.compose(paper)
             sheet = BeautifulSoup(
                 composed.sheets[f"students/{paper.student.file}"].html, "html.parser"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import BRIEF, COMMAND, REPOSITORY, Site, pdf_text, run_process, snapshot
 
-from reportgen.site.workers import Crew, Task
+from reportgen.output.pool import Pool, Task
 
 BEFORE = BRIEF + "vary: {prevalence: [1%, 2%]}"
 AFTER = BRIEF.replace("0.9", "0.7") + "vary: {prevalence: [2%, 3%]}"
@@ -89,12 +89,12 @@ def die(_):
 
 def test_a_dead_worker_fails_its_document_and_no_other():
     done = []
-    with Crew(2) as crew:
-        crew.hire(1, prints=True)
-        crew.add(Task(die, None, None, done.append, prints=True))
-        problems = list(crew.run())
-        crew.add(Task(abs, -1, None, done.append, prints=True))
-        problems += crew.run()
+    with Pool(2) as pool:
+        pool.grow(1, prints=True)
+        pool.add(Task(die, None, None, done.append, prints=True))
+        problems = list(pool.run())
+        pool.add(Task(abs, -1, None, done.append, prints=True))
+        problems += pool.run()
     assert (done, [problem.message for problem in problems]) == (
         [1],
         ["the process making this document died"],

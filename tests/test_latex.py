@@ -4,9 +4,9 @@ import pytest
 from support import page, words
 
 from reportgen.drawing.shapes import Glyph, Shape
-from reportgen.render.formulas import Converter
-from reportgen.render.sheet import SIZE
-from reportgen.render.typesetting import typeset
+from reportgen.markup.latex.converter import Converter
+from reportgen.pdf.sheet import SIZE
+from reportgen.pdf.typesetting import typeset
 
 
 def formula(latex):

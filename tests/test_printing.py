@@ -11,10 +11,10 @@ from scipy import ndimage
 from support import BRIEF, SCREENING, page, pdf_text
 
 from reportgen.drawing import palette
+from reportgen.pdf import printing
+from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Invalid
-from reportgen.render import printing
-from reportgen.render.sheet import Sheet
-from reportgen.site import making
+from reportgen.site import builder
 
 
 def pixels(path):
@@ -81,7 +81,9 @@ def test_without_pango_the_pages_build_and_the_error_says_what_to_install(site, 
 
 def test_the_shortcuts_change_no_byte(site, monkeypatch):
     sheets, print_pdf = [], printing.print_pdf
-    monkeypatch.setattr(making, "print_pdf", lambda sheet: sheets.append(sheet) or print_pdf(sheet))
+    monkeypatch.setattr(
+        builder, "print_pdf", lambda sheet: sheets.append(sheet) or print_pdf(sheet)
+    )
     site.write(
         "a.yaml", SCREENING + "sections: [problem, tables, odds]\nvary: {prevalence: [0.02, 0.123]}"
     )

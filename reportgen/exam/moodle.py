@@ -13,13 +13,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markupsafe import Markup
 
+from reportgen.document.blocks import Block
+from reportgen.document.content import Content
+from reportgen.document.formulas import Formula
 from reportgen.exam.paper import Composer, Part, Question
+from reportgen.markup import shield
 from reportgen.problems import Place
-from reportgen.render import shield
-from reportgen.render.blocks import Block
-from reportgen.render.content import Content
-from reportgen.render.formulas import Formula
-from reportgen.render.writer import WebWriter
+from reportgen.web.writer import WebWriter
 
 # In text, Moodle would take { for a cloze field, and \( or $$ for a formula.
 _INERT = {"{": "&#123;", "\\": "\\&#8288;", "$": "$&#8288;"}

@@ -5,25 +5,25 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from reportgen.course.files import NamedFiles
+from reportgen.document.blocks import Block, for_medium, texts
+from reportgen.document.content import Content
 from reportgen.exam.draws import shuffled_number
 from reportgen.exam.spec import PartSpec, QuestionSpec
 from reportgen.formats import Numbers
 from reportgen.kinds.results import plain
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
+from reportgen.markup import shield
+from reportgen.markup.fences import own_lines
+from reportgen.markup.parser import Parser
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import find_keyword
-from reportgen.render import shield
-from reportgen.render.blocks import Block, for_medium, texts
-from reportgen.render.content import Content
-from reportgen.render.fences import own_lines
-from reportgen.render.fitting import on_paper
-from reportgen.render.lectures import LectureSurroundings, LiveScenario, filled_lines
-from reportgen.render.markdown import Parser
-from reportgen.render.measuring import Ruler
-from reportgen.render.questions import Questions, Ready
-from reportgen.render.sections import Sections
-from reportgen.render.theme import Theme
+from reportgen.slides.fitting import on_paper
+from reportgen.slides.measuring import Ruler
+from reportgen.templating.lectures import LectureSurroundings, LiveScenario, filled_lines
+from reportgen.templating.questions import Questions, Ready
+from reportgen.templating.sections import Sections
+from reportgen.templating.theme import Theme
 
 # Centimetres left for an answer, unless the part says otherwise.
 USUAL_SPACE = {"numeric": 2.5, "choice": 0, "open": 6}

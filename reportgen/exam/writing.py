@@ -4,20 +4,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from reportgen.exam.loading import Exam, Paper
 from reportgen.exam.moodle import moodle_xml
-from reportgen.exam.sitting import Paper, Sitting
+from reportgen.output.folder import opened
+from reportgen.output.manifest import Record
+from reportgen.output.pool import Pool, Task
+from reportgen.output.progress import Progress
+from reportgen.output.spreadsheet import to_csv
+from reportgen.pdf.merging import merged
+from reportgen.pdf.printing import print_pdf
+from reportgen.pdf.sheet import Sheet
+from reportgen.pdf.writer import PaperWriter
 from reportgen.problems import Invalid, Place, Problem, collecting
-from reportgen.render.binding import bound
-from reportgen.render.printing import print_pdf
-from reportgen.render.sheet import Sheet
-from reportgen.render.spreadsheet import to_csv
-from reportgen.render.writer import PaperWriter
 from reportgen.site.build import Report
-from reportgen.site.folder import opened
-from reportgen.site.making import SHEETS_PER_HELPER, problems_of
-from reportgen.site.manifest import Record
-from reportgen.site.progress import Progress
-from reportgen.site.workers import Crew, Task
+from reportgen.site.builder import SHEETS_PER_HELPER, problems_of
 
 PAPERS, KEYS, BOUND, KEY_TABLE, MOODLE = "students", "keys", "exam.pdf", "key.csv", "moodle.xml"
 KEY_COLUMNS = (
@@ -43,7 +43,7 @@ def compose(paper: Paper) -> Composed:
     composer, student = paper.composer(), paper.student
     questions = [paper.question(position, composer) for position in range(len(paper.specs))]
     instructions = composer.blocks(paper.exam.instructions, {})
-    about = paper.frame.about() | {
+    about = paper.context.about() | {
         "title": paper.exam.title,
         "student": student,
         "instructions": instructions,
@@ -87,8 +87,8 @@ def _bank(papers: list[Paper]) -> bytes:
     return moodle_xml(papers[0].exam.title, variants)
 
 
-def write_exam(sitting: Sitting, source: Path, out: Path, crew: Crew, progress: Progress) -> Report:
-    papers, place = sitting.papers, Place(str(source))
+def write_exam(exam: Exam, source: Path, out: Path, pool: Pool, progress: Progress) -> Report:
+    papers, place = exam.papers, Place(str(source))
     planned = [
         f"{folder}/{paper.student.file}" for paper in papers for folder in (PAPERS, KEYS)
     ] + [BOUND, KEY_TABLE, MOODLE]
@@ -109,13 +109,13 @@ def write_exam(sitting: Sitting, source: Path, out: Path, crew: Crew, progress: 
         def deliver(paper: Paper, composed: Composed) -> None:
             key_rows[paper.student.id] = composed.key_rows
             for name, sheet in composed.sheets.items():
-                crew.add(Task(print_pdf, sheet, place, partial(store, name), prints=True))
+                pool.add(Task(print_pdf, sheet, place, partial(store, name), prints=True))
 
-        crew.hire(-(-2 * len(papers) // SHEETS_PER_HELPER), prints=True)
+        pool.grow(-(-2 * len(papers) // SHEETS_PER_HELPER), prints=True)
         for paper in papers:
-            crew.add(Task(compose, paper, place, partial(deliver, paper)))
-        crew.add(Task(_bank, papers, place, partial(store, MOODLE)))
-        problems: list[Problem] = problems_of(crew)
+            pool.add(Task(compose, paper, place, partial(deliver, paper)))
+        pool.add(Task(_bank, papers, place, partial(store, MOODLE)))
+        problems: list[Problem] = problems_of(pool)
         if not problems:
             with collecting(problems):
                 numbers = papers[0].theme.numbers
@@ -128,7 +128,7 @@ def write_exam(sitting: Sitting, source: Path, out: Path, crew: Crew, progress: 
                     )
                     for paper in papers
                 )
-                store(BOUND, bound(parts, sitting.exam.title, numbers.language, two_sided=True))
+                store(BOUND, merged(parts, exam.spec.title, numbers.language, two_sided=True))
         # After a failure, an older bound copy or key would no longer match the papers.
         kept = set(made)
         folder.forget(lambda name, _: bool(made) and name not in kept)

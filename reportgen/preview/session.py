@@ -13,11 +13,11 @@ import watchfiles
 
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
+from reportgen.output.pool import GC_THRESHOLDS, Pool
 from reportgen.preview.server import Preview, start_server
 from reportgen.problems import Problem, collecting
 from reportgen.site.build import build, refresh
 from reportgen.site.options import Options
-from reportgen.site.workers import GC_THRESHOLDS, Crew
 
 # An editor saves in a few steps; this many milliseconds of quiet mean that it has finished.
 QUIET = 10
@@ -37,14 +37,14 @@ class Session:
         self.edited = threading.Event()
         self._building = threading.Lock()
         # In this process only, where the libraries and the templates stay loaded.
-        self._crew = Crew(1)
+        self._pool = Pool(1)
 
     def make_now(self, path: str) -> list[Problem]:
         """PDFs are made only when the browser asks for them."""
         problems: list[Problem] = []
         with self._building, collecting(problems):
             problems += refresh(
-                Course(Sources(self.source)), self.out, self.options, self._crew, [path]
+                Course(Sources(self.source)), self.out, self.options, self._pool, [path]
             )
         return problems
 
@@ -56,13 +56,13 @@ class Session:
             if watched := self.preview.watched():
                 with self._building:
                     self.preview.announce(
-                        refresh(course, self.out, self.options, self._crew, watched)
+                        refresh(course, self.out, self.options, self._pool, watched)
                     )
                 # Let the browser fetch the page before the processor is taken up again.
                 self.edited.wait(BREATH)
                 self._go_on("", 0)
             with self._building:
-                problems += build(course, self.out, self.options, self._crew, self._go_on).problems
+                problems += build(course, self.out, self.options, self._pool, self._go_on).problems
         self.preview.announce(problems)
         for problem in problems:
             self.say(f"{problem}\n")

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course
+from reportgen.output.pool import attempt
 from reportgen.problems import Problem
+from reportgen.site.context import SiteContext
 from reportgen.site.documents import compose
-from reportgen.site.frame import Frame
 from reportgen.site.options import SLIDES, Options
 from reportgen.site.plan import whole_jobs
-from reportgen.site.workers import attempt
 
 
 def check(course: Course) -> list[Problem]:
     problems = list(course.problems)
     batches: set[str] = set()
-    for job in whole_jobs(course, Frame.of(course, Options(teacher=True))):
+    for job in whole_jobs(course, SiteContext.of(course, Options(teacher=True))):
         if "/" in job.item.id and job.item.id.partition("/")[0] in batches:
             continue  # the overview computes every variant, and one variant tries the templates
         batches.add(job.item.id.partition("/")[0])

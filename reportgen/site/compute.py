@@ -8,8 +8,8 @@ from typing import Any
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
 from reportgen.course.scenarios import Scenario
+from reportgen.output.pool import attempt
 from reportgen.problems import Problem, collecting
-from reportgen.site.workers import attempt
 
 
 def compute(paths: Iterable[Path]) -> tuple[dict[str, Any], list[Problem]]:

@@ -8,19 +8,19 @@ from reportgen.course.batches import Batch
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
+from reportgen.document.content import Content
 from reportgen.kinds.results import to_json
+from reportgen.markup.fences import own_lines
+from reportgen.markup.parser import Parser
+from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
-from reportgen.render.content import Content
-from reportgen.render.fences import own_lines
-from reportgen.render.lectures import LectureSurroundings, lecture_lines
-from reportgen.render.markdown import Parser
-from reportgen.render.overview import Overview, variant_name
-from reportgen.render.pages import Document
-from reportgen.render.sections import Sections
-from reportgen.render.sheet import Sheet
-from reportgen.render.theme import theme_for
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF, SUMMARY
+from reportgen.site.overview import Overview, variant_name
+from reportgen.site.pages import Document
 from reportgen.site.plan import Job
+from reportgen.templating.lectures import LectureSurroundings, lecture_lines
+from reportgen.templating.sections import Sections
+from reportgen.templating.theme import theme_for
 
 
 @dataclass
@@ -57,18 +57,18 @@ def compose(job: Job) -> Composed:
 
 
 def _about(job: Job, listing: dict[str, str], **more: Any) -> dict[str, Any]:
-    return job.frame.about(job.item.id) | {"links": job.links, "date": ""} | listing | more
+    return job.context.about(job.item.id) | {"links": job.links, "date": ""} | listing | more
 
 
 def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
-    spec, frame, content = scenario.spec, job.frame, Content()
+    spec, context, content = scenario.spec, job.context, Content()
     results = spec.compute()
     if RESULTS in job.products:
         composed.products[RESULTS] = {RESULTS: to_json(results).encode()}
-    theme = theme_for(frame.design, frame.language(spec.language), spec.digits)
+    theme = theme_for(context.design, context.language(spec.language), spec.digits)
     sections = Sections(spec, results, theme, content)
     content.blocks = Parser(content, theme).parse(
-        own_lines(sections.whole()), frame.options.teacher
+        own_lines(sections.whole()), context.options.teacher
     )
     topic = variant_name(scenario, theme) or sections.topic
     composed.listing = {"type": "scenario", "title": sections.title, "topic": topic}
@@ -77,7 +77,9 @@ def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
 
 def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
     content = Content()
-    theme = theme_for(job.frame.design, job.frame.language(batch.spec.language), batch.spec.digits)
+    theme = theme_for(
+        job.context.design, job.context.language(batch.spec.language), batch.spec.digits
+    )
     overview = Overview(batch, theme, content)
     if SUMMARY in job.products:
         composed.products[SUMMARY] = {SUMMARY: overview.csv()}
@@ -91,12 +93,12 @@ def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
 
 
 def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
-    front, frame, content = lecture.spec, job.frame, Content()
-    theme = theme_for(frame.design, frame.language(front.language), 3)
+    front, context, content = lecture.spec, job.context, Content()
+    theme = theme_for(context.design, context.language(front.language), 3)
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
     web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
     parser = Parser(content, theme, LectureSurroundings(files, lecture.pages, web_page))
-    content.blocks = parser.parse(lecture_lines(lecture, theme, content), frame.options.teacher)
+    content.blocks = parser.parse(lecture_lines(lecture, theme, content), context.options.teacher)
     date = lecture.date.isoformat() if lecture.date else ""
     composed.listing = {
         "type": "lecture",
@@ -107,5 +109,5 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     return Document(
         content,
         theme,
-        _about(job, composed.listing, authors=front.authors or frame.settings.authors),
+        _about(job, composed.listing, authors=front.authors or context.settings.authors),
     )

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from reportgen.course.discovery import Sources
 from reportgen.course.files import MAX_FILE_BYTES, digest
+from reportgen.output.manifest import read_manifest
 from reportgen.resources import PACKAGE, TEMPLATES
-from reportgen.site.manifest import read_manifest
 from reportgen.site.options import Options
 
 JOURNAL = ".reportgen-journal"

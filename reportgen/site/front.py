@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
+from reportgen.document.content import Content
+from reportgen.output.manifest import Manifest
 from reportgen.reading.keywords import slug
-from reportgen.render.content import Content
-from reportgen.render.theme import theme_for
-from reportgen.render.writer import WebWriter
 from reportgen.resources import FONTS, font_file
-from reportgen.site.frame import Frame
-from reportgen.site.manifest import Manifest
+from reportgen.site.context import SiteContext
 from reportgen.site.options import HANDOUT, PRINTED
+from reportgen.templating.theme import theme_for
+from reportgen.web.writer import WebWriter
 
 FRONT_PAGE = "index.html"
 
@@ -33,17 +33,17 @@ def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any
     )
 
 
-def front_files(frame: Frame, manifest: Manifest) -> dict[str, bytes]:
-    theme = theme_for(frame.design, frame.language(), 3)
-    documents = listed_documents(manifest, frame.settings.order)
-    if frame.options.preview:
+def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
+    theme = theme_for(context.design, context.language(), 3)
+    documents = listed_documents(manifest, context.settings.order)
+    if context.options.preview:
         for document in documents:
             document["links"] += [pdf for web, pdf in PRINTED.items() if web in document["links"]]
     write = WebWriter(Content())
     pages = [(it["id"], it["title"]) for it in documents if HANDOUT in it["links"]]
     texts = {
         FRONT_PAGE: theme.layout(
-            "layouts/front.html", documents=documents, write=write, **frame.about()
+            "layouts/front.html", documents=documents, write=write, **context.about()
         ),
         "assets/site.css": theme.stylesheet("content", "screen", "site"),
         "assets/site.js": theme.layout("static/site.js"),

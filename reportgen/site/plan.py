@@ -7,8 +7,8 @@ from functools import cached_property
 from reportgen.course.batches import Batch
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
-from reportgen.site.folder import Folder
-from reportgen.site.frame import Frame
+from reportgen.output.folder import Folder
+from reportgen.site.context import SiteContext
 from reportgen.site.freshness import key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY
 
@@ -18,7 +18,7 @@ class Job:
     """The `products` to make of one document, and the `links` that its pages will offer."""
 
     item: Item
-    frame: Frame
+    context: SiteContext
     products: tuple[str, ...]
     links: tuple[str, ...] = tuple(PAGES)
     # For a batch's overview: the pages that its variants have.
@@ -33,30 +33,30 @@ class Job:
 
     def inputs(self, product: str) -> str:
         links = (self.links, self.variant_links) if product.endswith(".html") else ()
-        return key(self._content_key, self.frame.key(self.item.kinds, product), links)
+        return key(self._content_key, self.context.key(self.item.kinds, product), links)
 
     def is_selected(self, product: str) -> bool:
         if isinstance(self.item, Batch) and product == HANDOUT:
             # The overview is the way to the variants' slides too.
-            return self.frame.options.format != "pdf"
-        return self.frame.options.selects(product)
+            return self.context.options.format != "pdf"
+        return self.context.options.selects(product)
 
     def is_bound(self, product: str) -> bool:
         """Whether the product is other PDFs bound into one, which must be made first."""
         return isinstance(self.item, Batch) and product == HANDOUT_PDF
 
 
-def whole_jobs(course: Course, frame: Frame) -> list[Job]:
+def whole_jobs(course: Course, context: SiteContext) -> list[Job]:
     """A job for each published document, with every product that it can have."""
     jobs = []
     for item in (item for item in course.items if item.spec.publish):
         if isinstance(item, Batch):
-            jobs += [Job(variant, frame, (*PAGES, RESULTS)) for variant in item.variants]
-            jobs.append(Job(item, frame, (HANDOUT, HANDOUT_PDF, SUMMARY)))
+            jobs += [Job(variant, context, (*PAGES, RESULTS)) for variant in item.variants]
+            jobs.append(Job(item, context, (HANDOUT, HANDOUT_PDF, SUMMARY)))
         elif isinstance(item, Lecture):
-            jobs.append(Job(item, frame, tuple(PAGES)))
+            jobs.append(Job(item, context, tuple(PAGES)))
         else:
-            jobs.append(Job(item, frame, (*PAGES, RESULTS)))
+            jobs.append(Job(item, context, (*PAGES, RESULTS)))
     # The lectures take longest, so they start first.
     return sorted(jobs, key=lambda job: not isinstance(job.item, Lecture))
 
@@ -71,7 +71,7 @@ def stale_jobs(
     """The jobs, cut down to the selected products that are not up to date."""
 
     def offered(job: Job) -> tuple[str, ...]:
-        preview, built = job.frame.options.preview, folder.manifest.outputs
+        preview, built = job.context.options.preview, folder.manifest.outputs
         return tuple(
             name
             for name in job.products
@@ -82,7 +82,7 @@ def stale_jobs(
 
     for job in jobs:
         first = (
-            Job(job.item.variants[0], job.frame, tuple(PAGES))
+            Job(job.item.variants[0], job.context, tuple(PAGES))
             if isinstance(job.item, Batch)
             else None
         )

@@ -1,0 +1,1 @@
+"""What a document is made of: blocks, inline nodes, labels and numbers."""

@@ -1,0 +1,55 @@
+"""A formula as MathML, from which every medium sets it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+
+class Formula(NamedTuple):
+    mathml: str
+    display: bool
+    # With its values in place and without our colours, for programs that typeset it themselves.
+    tex: str = ""
+
+    def tree(self) -> ElementTree.Element:
+        return ElementTree.fromstring(self.mathml)
+
+    def spoken(self) -> str:
+        """The formula on one line of plain text, for alt text, bookmarks and search."""
+        return _spoken(self.mathml)
+
+
+@lru_cache(2048)
+def _spoken(mathml: str) -> str:
+    return " ".join(_linear(ElementTree.fromstring(mathml)).split())
+
+
+def _linear(element: ElementTree.Element) -> str:
+    parts = [_linear(child) for child in element]
+
+    def grouped(part: str) -> str:
+        return part if re.fullmatch(r"[\w,.%]*", part) else f"({part})"
+
+    match element.tag:
+        case "mfrac" if element.get("linethickness") == "0":
+            return f"{parts[0]}; {parts[1]}"
+        case "mfrac":
+            return f"{grouped(parts[0])}/{grouped(parts[1])}"
+        case "msup" | "msub" | "munder":
+            return parts[0] + ("^" if element.tag == "msup" else "_") + grouped(parts[1])
+        case "msubsup" | "munderover":
+            return f"{parts[0]}_{grouped(parts[1])}^{grouped(parts[2])}"
+        case "mover":
+            return parts[0] + {"¯": "\u0304", "\u0332": "\u0304", "ˆ": "\u0302"}.get(
+                parts[1], parts[1]
+            )
+        case "msqrt":
+            return "√" + grouped("".join(parts))
+        case "mtable":
+            return " ".join(parts)
+        case "mspace":
+            return " " if element.get("width") else ""
+        case "mo" if (element.text or "") in tuple("=<>≤≥≈∝∼⋅×±"):
+            return f" {element.text} "
+    return (element.text or "").replace("\u2061", "") + "".join(parts)

@@ -1,0 +1,1 @@
+"""A formula's LaTeX to MathML."""

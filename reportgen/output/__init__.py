@@ -1,0 +1,1 @@
+"""The output folder and the processes that fill it, for sites and exams alike."""

@@ -1,0 +1,1 @@
+"""A document as a PDF. Nothing else knows WeasyPrint, Typst or pikepdf."""

@@ -1,0 +1,1 @@
+"""Ready questions, their answers, known mistakes and tolerances."""

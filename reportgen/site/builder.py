@@ -1,0 +1,112 @@
+"""Carries out a plan: composes, prints and binds, and stores each output as it is finished."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from reportgen.course.batches import Batch
+from reportgen.output.folder import Folder
+from reportgen.output.manifest import Record
+from reportgen.output.pool import Pool, Task
+from reportgen.output.progress import Progress
+from reportgen.pdf.merging import merged
+from reportgen.pdf.printing import PANGO_MISSING, print_pdf, rehearse
+from reportgen.pdf.sheet import Sheet
+from reportgen.problems import Problem, collecting
+from reportgen.site.context import SiteContext
+from reportgen.site.documents import Composed, compose
+from reportgen.site.options import HANDOUT_PDF
+from reportgen.site.plan import Job
+from reportgen.templating.theme import theme_for
+
+# A helper takes about as long to start as this many sheets or web pages take to make.
+SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
+
+
+def problems_of(pool: Pool) -> list[Problem]:
+    """Run the pool's tasks. A missing Pango is one problem, however many documents it stops."""
+    return [PANGO_MISSING if it.message == PANGO_MISSING.message else it for it in pool.run()]
+
+
+@dataclass
+class Builder:
+    folder: Folder
+    pool: Pool
+    progress: Progress = lambda path, total: None
+    made: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    _total: int = 0
+
+    def make(self, jobs: list[Job]) -> None:
+        products = [product for job in jobs for product in job.products]
+        self._total += len(products)
+        sheets = sum(product.endswith(".pdf") for product in products)
+        self.pool.grow(
+            -(-sheets // SHEETS_PER_HELPER) or len(jobs) // PAGES_PER_HELPER, prints=bool(sheets)
+        )
+        if sheets and self.pool.has_helpers:
+            self._rehearse(jobs[0].context)
+        listings: dict[str, dict[str, str]] = {}
+        for job in jobs:
+            own = replace(
+                job, products=tuple(name for name in job.products if not job.is_bound(name))
+            )
+            self.pool.add(Task(compose, own, job.item.place, partial(self._deliver, job, listings)))
+        failures = problems_of(self.pool)  # while it runs, tasks add problems of their own
+        self.problems += failures
+        for job in jobs:
+            if (
+                isinstance(job.item, Batch)
+                and HANDOUT_PDF in job.products
+                and job.item.id in listings
+            ):
+                with collecting(self.problems):
+                    self._bind(job, job.item, listings[job.item.id])
+
+    def _rehearse(self, context: SiteContext) -> None:
+        """A helper loads the styles and the fonts while the first document is being composed."""
+        with collecting([]):
+            css = theme_for(context.design, context.language(), 3).stylesheet("content", "paper")
+            sheet = Sheet('<html lang="en"><title>a</title><h2>a</h2><p>a <i>a</i>', css, {})
+            self.pool.add(Task(rehearse, sheet, None, lambda _: None, prints=True))
+
+    def _deliver(self, job: Job, listings: dict[str, dict[str, str]], composed: Composed) -> None:
+        listings[job.item.id] = composed.listing
+        self.problems += composed.problems
+        while composed.products:
+            product, content = composed.products.popitem()
+            keep = partial(self._store, job, composed, product)
+            if isinstance(content, Sheet):
+                self.pool.add(Task(print_pdf, content, job.item.place, keep, prints=True))
+            else:
+                with collecting(self.problems):
+                    keep(content)
+
+    def _store(
+        self, job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes
+    ) -> None:
+        files = {product: files} if isinstance(files, bytes) else files
+        record = Record(job.item.source, job.inputs(product), {}, composed.uses, composed.listing)
+        self.folder.write(
+            job.path(product), record, {job.path(name): data for name, data in files.items()}
+        )
+        self.made.append(job.path(product))
+        self.progress(job.path(product), self._total)
+
+    def _bind(self, job: Job, batch: Batch, listing: dict[str, str]) -> None:
+        """Only from handouts that are all up to date: a failed one has been reported already."""
+        parts = []
+        for variant in batch.variants:
+            part = Job(variant, job.context, ())
+            path = part.path(HANDOUT_PDF)
+            if not self.folder.is_current(path, part.inputs(HANDOUT_PDF), self.folder.path):
+                return
+            about = self.folder.manifest.outputs[path].listing
+            name = about["topic"] if variant.name or variant.varied else about["title"]
+            parts.append((name, self.folder.path / path))
+        pdf = merged(
+            ((name, path.read_bytes()) for name, path in parts),
+            listing["title"],
+            job.context.language(batch.spec.language),
+        )
+        self._store(job, Composed(listing=listing), HANDOUT_PDF, pdf)

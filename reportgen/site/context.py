@@ -1,0 +1,78 @@
+"""What all of a course's pages have in common."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reportgen.course.files import digest
+from reportgen.course.images import Image
+from reportgen.course.loading import Course
+from reportgen.course.settings import Design, Settings
+from reportgen.resources import TEMPLATES
+from reportgen.site.freshness import key, product_key
+from reportgen.site.options import HANDOUT, HANDOUT_PDF, SLIDES, SLIDES_PDF, Options
+
+# The templates that only some products use. Web pages link to their styles and scripts.
+_ONLY_FOR = {
+    "layouts/front.html": [],
+    "layouts/page.html": [HANDOUT],
+    "layouts/handout.html": [HANDOUT],
+    "layouts/paper.html": [HANDOUT_PDF],
+    "layouts/handout-paper.html": [HANDOUT_PDF],
+    "layouts/slides.html": [SLIDES, SLIDES_PDF],
+    "static/paper.css": [HANDOUT_PDF],
+    "static/slides.css": [SLIDES_PDF],
+    "static/content.css": [HANDOUT_PDF, SLIDES_PDF],
+    "static/custom.css": [HANDOUT_PDF, SLIDES_PDF],
+    "static/site.css": [],
+    "layouts/exam.html": [],
+    "static/exam.css": [],
+}
+
+
+@dataclass(frozen=True)
+class SiteContext:
+    settings: Settings
+    design: Design
+    logo: Image | None
+    options: Options
+
+    @classmethod
+    def of(cls, course: Course, options: Options) -> "SiteContext":
+        return cls(course.settings, course.design, course.logo, options)
+
+    def language(self, own: str | None = None) -> str:
+        return self.options.language or own or self.settings.language
+
+    def about(self, id: str = "") -> dict[str, Any]:
+        """What a layout in the folder `id` knows of the course."""
+        return {
+            "id": id,
+            "home": "../" * (id.count("/") + bool(id)),
+            "course": self.settings,
+            "authors": self.settings.authors,
+            "logo": self.logo,
+            "teacher": self.options.teacher,
+        }
+
+    @cached_property
+    def _common_key(self) -> str:
+        shown = self.settings.model_copy(update={"order": [], "description": None})
+        logo = self.logo and digest(self.logo.data)
+        return key(product_key(), shown, logo, self.options.language, self.options.teacher)
+
+    def key(self, kinds: set[str], product: str) -> str:
+        """A hash of what one product of a document takes from the course."""
+        used = [
+            (name, text.content)
+            for name, text in self.design.templates
+            if _may_use(name, kinds, product)
+        ]
+        return key(self._common_key, used)
+
+
+def _may_use(template: str, kinds: set[str], product: str) -> bool:
+    folder, *inner = template.split("/")
+    if folder == "sections" and len(inner) > 1 and (TEMPLATES / folder / inner[0]).is_dir():
+        return inner[0] in kinds
+    return product in _ONLY_FOR.get(template, [product])

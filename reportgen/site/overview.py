@@ -1,0 +1,99 @@
+"""A batch at a glance: what its overview page and its summary.csv hold."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reportgen.course.batches import Batch
+from reportgen.course.scenarios import Scenario
+from reportgen.document.content import Content
+from reportgen.markup import shield
+from reportgen.output.spreadsheet import to_csv
+from reportgen.templating.sections import Sections
+from reportgen.templating.theme import Theme
+
+
+def shown(value: Any, theme: Theme) -> Any:
+    """A varied value as one number or one text."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple):  # one result in a sequence of tests
+        return f"{value[0] or ''}{'+' if value[1] else '−'}"
+    parts = (
+        value
+        if isinstance(value, list)
+        else value.values()
+        if isinstance(value, dict)
+        else [
+            getattr(value, key) for key in type(value).model_fields if key in value.model_fields_set
+        ]
+    )
+    texts = (
+        theme.numbers.number(it) if isinstance(it, int | float) else it
+        for it in (shown(part, theme) for part in list(parts)[:12])
+    )
+    return theme.numbers.listed(map(str, texts)) + "; …" * (len(parts) > 12)
+
+
+def variant_name(scenario: Scenario, theme: Theme) -> str:
+    """What tells a variant from the rest of its batch; nothing for a scenario on its own."""
+    values = (
+        (key.spelled(theme.numbers.language == "pt-BR"), shown(value, theme))
+        for key, value in scenario.varied.items()
+    )
+    texts = (
+        f"{key} {value if isinstance(value, str) else theme.numbers.number(value)}"
+        for key, value in values
+    )
+    return scenario.name or theme.numbers.listed(texts)
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: str
+    # Empty for a variant that goes by its values alone.
+    name: str
+    label: str
+    values: list[Any]
+    results: dict[str, Any]
+
+
+class Overview:
+    def __init__(self, batch: Batch, theme: Theme, content: Content) -> None:
+        self.batch, self.theme = batch, theme
+        self.entries: list[Entry] = []
+        self.names: dict[str, str] = {}
+        for variant in batch.variants:
+            sections = Sections(variant.spec, variant.spec.compute(), theme, content)
+            headlines = sections.context["headlines"]
+            self.names |= {name: shield.revealed(str(label)) for name, label, _ in headlines}
+            values = [shown(variant.spec.at(key.steps), theme) for key in batch.varied]
+            name = variant.name or ("" if variant.varied else variant.spec.title or "")
+            results = {name: value for name, _, value in headlines}
+            self.entries.append(
+                Entry(
+                    variant.id.partition("/")[2],
+                    name,
+                    name or variant_name(variant, theme),
+                    values,
+                    results,
+                )
+            )
+        self.sections = Sections(batch.spec, batch.spec.compute(), theme, content)
+
+    def markdown(self, links: tuple[str, ...]) -> str:
+        keys = [key.spelled(self.theme.numbers.language == "pt-BR") for key in self.batch.varied]
+        return self.sections.render(
+            "sections/batch/overview.md",
+            entries=self.entries,
+            keys=keys,
+            names=self.names,
+            links=links,
+        )
+
+    def csv(self) -> bytes:
+        header = ["id", "title", *map(str, self.batch.varied), *self.names]
+        rows = (
+            [entry.folder, variant.spec.title, *entry.values, *map(entry.results.get, self.names)]
+            for entry, variant in zip(self.entries, self.batch.variants, strict=True)
+        )
+        return to_csv([header, *rows], self.theme.numbers.decimal_sign)

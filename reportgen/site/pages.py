@@ -1,0 +1,83 @@
+"""A document's content, set in the layouts: handout or slides, for the web or for paper."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from reportgen.document.blocks import Block, Heading, for_medium
+from reportgen.document.content import Content
+from reportgen.markup import shield
+from reportgen.pdf.sheet import Sheet
+from reportgen.pdf.writer import PaperWriter
+from reportgen.templating.theme import Theme
+from reportgen.templating.writer import Writer
+from reportgen.web.search import search_script
+from reportgen.web.writer import WebWriter
+
+if TYPE_CHECKING:
+    from reportgen.slides.pagination import Slide
+
+
+@dataclass(frozen=True)
+class Document:
+    """`about` is what layouts know besides the blocks: the title, the course, the links."""
+
+    content: Content
+    theme: Theme
+    about: dict[str, Any]
+
+    @cached_property
+    def slides(self) -> "list[Slide]":
+        # Measuring needs the formula typesetter, which a web handout does without.
+        from reportgen.slides.pagination import paginate
+
+        return paginate(self.content, shield.shielded(self.about["title"]))
+
+    def _handout(self, layout: str, write: Writer, shown: Iterable[Block]) -> str:
+        blocks = list(shown)
+        contents = [block for block in blocks if isinstance(block, Heading) and block.level <= 2]
+        return self.theme.layout(
+            layout, blocks=blocks, contents=contents, write=write, **self.about
+        )
+
+    def web_handout(self) -> dict[str, bytes]:
+        write = WebWriter(self.content)
+        blocks = for_medium(self.content.blocks, "handout")
+        files = {
+            "index.html": self._handout("layouts/handout.html", write, blocks).encode(),
+            **write.files,
+        }
+        if "/" not in self.about["id"]:
+            files["search.js"] = search_script(self.content, self.about["id"])
+        return files
+
+    def paper_handout(self) -> Sheet:
+        from reportgen.slides.fitting import on_paper
+        from reportgen.slides.measuring import Ruler
+
+        write = PaperWriter(self.content)
+        blocks = on_paper(for_medium(self.content.blocks, "handout"), Ruler(self.content))
+        return Sheet(
+            self._handout("layouts/handout-paper.html", write, blocks),
+            self.theme.stylesheet("content", "paper"),
+            write.pictures,
+        )
+
+    def web_slides(self) -> dict[str, bytes]:
+        write = WebWriter(self.content)
+        page = self.theme.layout(
+            "layouts/slides.html", slides=self.slides, write=write, **self.about
+        )
+        return {"slides.html": page.encode(), **write.files}
+
+    def paper_slides(self) -> Sheet:
+        write = PaperWriter(self.content)
+        page = self.theme.layout(
+            "layouts/slides.html", slides=self.slides, write=write, **self.about
+        )
+        names = [
+            (self.about["title"], None),
+            *((write.plain(s.title), s.place) for s in self.slides),
+        ]
+        return Sheet(page, self.theme.stylesheet("content", "slides"), write.pictures, tuple(names))

@@ -1,0 +1,1 @@
+"""A document's blocks, measured and split into slides."""

@@ -1,0 +1,204 @@
+"""Fits blocks to a slide's body: formulas and tables shrink, and figures take what is left."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from reportgen.document.blocks import (
+    Block,
+    Box,
+    Code,
+    Equation,
+    Figure,
+    Heading,
+    Pause,
+    Prose,
+    Table,
+)
+from reportgen.document.content import REFERENCE
+from reportgen.markup import shield
+from reportgen.slides.measuring import LINE, SMALL, Ruler
+
+PAPER_WIDTH = 45.3
+GAP = 0.6
+BOX_PADDING = 0.9
+COLUMN_GAP = 1.5
+CODE_SIZE, CODE_ADVANCE = 0.8, 0.6
+SMALLEST_SHRINK = 0.5
+SHORTEST_FIGURE = 11
+
+
+def has_figure(block: Block) -> bool:
+    return isinstance(block, Figure) or (
+        isinstance(block, Box) and any(map(has_figure, block.children))
+    )
+
+
+def _number(text: str) -> int:
+    return int(REFERENCE.findall(text)[0][1])
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """Lengths are in ems of the slide's type. What is too wide counts as infinitely tall."""
+
+    ruler: Ruler
+    width: float
+
+    def inside(self, box: Box) -> "Fitter":
+        if box.name == "columns":
+            count = max(len(box.children), 1)
+            return replace(self, width=(self.width - COLUMN_GAP * (count - 1)) / count)
+        return (
+            self
+            if box.name == "column"
+            else replace(self, width=self.width - 2 * BOX_PADDING - 0.2)
+        )
+
+    def _caption(self, text: str) -> float:
+        return self.ruler.paragraph(text, self.width / SMALL) * SMALL + 0.35 if text else 0
+
+    def shrink(self, block: Equation | Table) -> float:
+        if isinstance(block, Equation):
+            return min(1, self.width / self.ruler.formula(_number(block.text)).width)
+        narrowest, widest = (sum(side) for side in zip(*self.ruler.columns(block), strict=True))
+        return min(1, self.width / narrowest, max(0.8, self.width / widest))
+
+    def table_parts(self, table: Table) -> tuple[float, list[float]]:
+        """The height of the caption with the head, and that of each row."""
+        shrink = self.shrink(table)
+        head, *rows = (height * shrink for height in self.ruler.rows(table, self.width / shrink))
+        return self._caption(table.caption) + head + 0.2, rows
+
+    def height(self, blocks: Sequence[Block]) -> float:
+        """The least that the blocks can take, one below the other."""
+        shown = [block for block in blocks if not isinstance(block, Pause)]
+        return sum(map(self._height, shown)) + GAP * max(len(shown) - 1, 0)
+
+    def _height(self, block: Block) -> float:
+        if isinstance(block, Equation | Table) and self.shrink(block) < SMALLEST_SHRINK:
+            return math.inf
+        match block:
+            case Heading():
+                return self.ruler.paragraph(block.text, self.width, bold=True)
+            case Prose():
+                room = self.width - (2.2 if block.indented else 0)
+                if self._widest_formula(block.text) > room:
+                    return math.inf
+                return sum(
+                    self.ruler.paragraph(text, room) + 0.5 * block.indented
+                    for text in block.paragraphs
+                )
+            case Code():
+                columns = (self.width - 2 * BOX_PADDING) // (CODE_SIZE * CODE_ADVANCE)
+                return (
+                    sum(
+                        len(line) // (columns - 4 * (len(line) > columns) + 0.01) + 1
+                        for line in block.lines
+                    )
+                    * LINE
+                    * CODE_SIZE
+                    + 1.2
+                )
+            case Equation():
+                return self.ruler.formula(_number(block.text)).height * self.shrink(block) + 0.4
+            case Table():
+                head, rows = self.table_parts(block)
+                return head + sum(rows)
+            case Figure():
+                least = block.height or min(SHORTEST_FIGURE, self._full_height(block))
+                return least + self._caption(block.caption)
+            case Box(name="columns"):
+                return max(
+                    (self.inside(block).height([column]) for column in block.children), default=0
+                )
+            case Box():
+                return self.inside(block).height(block.children) + self.frame(block)
+        return 0
+
+    def _widest_formula(self, text: str) -> float:
+        formulas = (
+            int(number) for mark, number in REFERENCE.findall(text) if mark == shield.FORMULA
+        )
+        return max((self.ruler.formula(number).width for number in formulas), default=0)
+
+    def frame(self, box: Box) -> float:
+        if box.name in ("column", "columns"):
+            return 0
+        titled = box.title or box.name != "callout"
+        return 1.1 + (
+            self.inside(box).ruler.paragraph(box.title, self.width - 2, True) + GAP if titled else 0
+        )
+
+    def _full_height(self, figure: Figure) -> float:
+        return self.width / self.ruler.aspect(_number(figure.text))
+
+    def fitted(self, blocks: Sequence[Block], room: float) -> tuple[Block, ...]:
+        """The blocks with the sizes that they get in `room`."""
+        spare = (room - self.height(blocks)) / max(sum(map(has_figure, blocks)), 1)
+        return tuple(self._fitted(block, spare) for block in blocks)
+
+    def _fitted(self, block: Block, spare: float) -> Block:
+        if isinstance(block, Equation | Table) and self.shrink(block) < 1:
+            return replace(block, scale=math.floor(self.shrink(block) * 100) / 100)
+        if isinstance(block, Figure):
+            height = min(SHORTEST_FIGURE + spare, self._full_height(block))
+            return replace(block, height=round(height, 2))
+        if isinstance(block, Box):
+            inside, room = self.inside(block), self._height(block) + spare - self.frame(block)
+            if block.name == "columns":
+                return replace(
+                    block,
+                    children=tuple(inside.fitted([column], room)[0] for column in block.children),
+                )
+            return replace(block, children=inside.fitted(block.children, room))
+        return block
+
+    def pieces(self, block: Block, room: float) -> Iterator[Block]:
+        """The block, or its parts if it is taller than `room`: a table's rows, a box's contents."""
+        if self.height([block]) <= room:
+            yield block
+        elif isinstance(block, Table) and len(block.rows) > 1:
+            head, heights = self.table_parts(block)
+            # Evenly, so that the last slide is not left with one row.
+            for count in range(2, len(heights) + 1):
+                size = -(-len(heights) // count)
+                starts = range(0, len(heights), size)
+                if all(head + sum(heights[start : start + size]) <= room for start in starts):
+                    break
+            yield from (replace(block, rows=block.rows[start : start + size]) for start in starts)
+        elif isinstance(block, Box) and block.name != "columns":
+            inner_room = room - self.frame(block)
+            yield from (
+                replace(block, children=part)
+                for part in self.inside(block).packed(block.children, inner_room)
+            )
+        else:
+            yield block
+
+    def packed(self, blocks: Sequence[Block], room: float) -> Iterator[tuple[Block, ...]]:
+        """The blocks in order, as many to a slide as fit. A formula keeps the line that leads to it."""
+        part: list[Block] = []
+        for piece in (piece for block in blocks for piece in self.pieces(block, room)):
+            if part and self.height([*part, piece]) > room:
+                leads = (
+                    isinstance(piece, Equation) and isinstance(part[-1], Prose) and len(part) > 1
+                )
+                carried = [part.pop()] if leads and self.height([part[-1], piece]) <= room else []
+                yield tuple(part)
+                part = carried
+            part.append(piece)
+        yield tuple(part)
+
+
+def on_paper(blocks: Iterable[Block], ruler: Ruler, width: float = PAPER_WIDTH) -> Iterator[Block]:
+    """A table that no wrapping would fit on A4 gets smaller type, or it would run off the page."""
+    for block in blocks:
+        if isinstance(block, Table):
+            narrowest = sum(low for low, _ in ruler.columns(block))
+            yield replace(block, scale=min(1, math.floor(width / narrowest * 100) / 100))
+        elif isinstance(block, Box):
+            inside = Fitter(ruler, width).inside(block).width
+            yield replace(block, children=tuple(on_paper(block.children, ruler, inside)))
+        else:
+            yield block

@@ -1,0 +1,1 @@
+"""Jinja: sections, lectures, layouts, translation and worked formulas."""

@@ -1,0 +1,215 @@
+"""A lecture's Markdown, with its live values and included sections filled in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import Any
+from urllib.parse import unquote
+
+from jinja2 import Template
+from markupsafe import Markup
+
+from reportgen.course.files import NamedFiles
+from reportgen.course.images import Image, read_image
+from reportgen.course.lectures import Lecture
+from reportgen.document.content import Content
+from reportgen.markup import shield
+from reportgen.markup.dialect import Surroundings
+from reportgen.markup.fences import Line
+from reportgen.problems import Invalid, Place, suggestion
+from reportgen.reading.files import Text
+from reportgen.reading.keywords import (
+    find_keyword,
+    in_portuguese,
+    nearest_keyword,
+    read_keyword,
+    slug,
+)
+from reportgen.templating.environment import template_faults
+from reportgen.templating.questions import Questions
+from reportgen.templating.sections import Sections
+from reportgen.templating.syntax import LECTURE
+from reportgen.templating.theme import Theme
+
+in_portuguese(hidden="oculta", shown="visível")
+MAX_WRITTEN = 5_000_000
+_LINE = shield.references(shield.LINE)
+_CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
+
+
+class LiveScenario:
+    """What a lecture gets under a name in `uses`: the results, the inputs and the pieces."""
+
+    def __init__(self, sections: Sections, solved_in: str | None = None) -> None:
+        self._sections, self._solved_in = sections, solved_in
+
+    def __dir__(self) -> list[str]:
+        return [
+            *dir(self._sections.results),
+            *type(self._sections.spec).model_fields,
+            "section",
+            "figure",
+            "table",
+        ]
+
+    def __getattr__(self, name: str) -> Any:
+        sections = self._sections
+        if name in ("title", "statement"):
+            return sections.title if name == "title" else sections.context[name]
+        if hasattr(sections.results, name):
+            return getattr(sections.results, name)
+        if name in type(sections.spec).model_fields:
+            return getattr(sections.spec, name)
+        if name in sections.context:
+            return sections.context[name]
+        raise AttributeError(name)
+
+    def section(self, name: str) -> Markup:
+        """A whole section, under the lecture's own heading."""
+        spec = self._sections.spec
+        if not (section := find_keyword(name, spec.SECTIONS)):
+            raise Invalid(
+                f"there is no section {name}", nearest_keyword(name, spec.possible_sections())
+            )
+        if needed := spec.lacks(section):
+            raise Invalid(f"the section {name} needs {needed} in its scenario")
+        return _apart(re.sub(r"(?m)^## .*\n", "", self._sections.section(section), count=1))
+
+    def figure(self, name: str) -> Markup:
+        return self._piece("figure", name)
+
+    def table(self, name: str) -> Markup:
+        return self._piece("table", name)
+
+    def exercise(self, ask: Sequence[str] = (), solution: str = "hidden") -> Markup:
+        """The statement, the named ready questions (or the first three), and their working."""
+        hidden = read_keyword(solution, ("hidden", "shown")) == "hidden"
+        if hidden and self._solved_in:
+            raise Invalid(
+                f"this exercise hides a solution that the site publishes, on the page of {self._solved_in}",
+                f'set publish: false in {self._solved_in}, give the exercise other numbers, or write solution="shown"',
+            )
+        questions = Questions(self._sections)
+        names = [ask] if isinstance(ask, str) else ask
+        asked = [questions.named(name) for name in names] or list(questions.ready.values())[:3]
+        if undefined := [ready.name for ready in asked if ready.value is None]:
+            raise Invalid(f"{undefined[0]} is undefined in this scenario")
+        parts = [list(map(Markup, ready.text_and_working())) for ready in asked]
+        return _apart(
+            self._sections.render(
+                "sections/exercise.md",
+                problem=Markup(questions.statement),
+                parts=parts,
+                hidden=hidden,
+            )
+        )
+
+    @cached_property
+    def _pieces(self) -> dict[tuple[str, str], str]:
+        whole = "\n".join(map(self._sections.section, self._sections.spec.possible_sections()))
+        found = re.finditer(r"(?ms)^::: (figure|table) (\S+)\n.*?^:::$", whole)
+        return {(piece[1], shield.revealed(piece[2])): piece[0] for piece in found}
+
+    def _piece(self, kind: str, name: str) -> Markup:
+        names = [known for its_kind, known in self._pieces if its_kind == kind]
+        if not (chosen := find_keyword(name, names)):
+            raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
+        return _apart(self._pieces[kind, chosen])
+
+
+def _apart(markdown: str) -> Markup:
+    return Markup(f"\n\n{markdown}\n\n")
+
+
+@lru_cache(256)  # an exam's texts are filled in once for each student
+def _compiled(text: Text, skipped: int, theme: Theme) -> Template:
+    source = "\n" * skipped + shield.without_marks("\n".join(text.lines[skipped:])) + "\n"
+    code = theme.markdown.compile(source, LECTURE, text.name)
+    return theme.markdown.template_class.from_code(theme.markdown, code, theme.markdown.globals)
+
+
+def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any]) -> Iterator[Line]:
+    """Run Jinja over a user's text after its first lines. Each line knows where it came from."""
+    with template_faults(theme.sources | {text.name: text}):
+        pieces, length = [], 0
+        for piece in _compiled(text, skipped, theme).generate(values):
+            pieces.append(piece)
+            if (length := length + len(piece)) > MAX_WRITTEN:
+                message = f"this text grows past the limit of {MAX_WRITTEN} characters"
+                raise Invalid(
+                    message, "look for a loop that runs too long", place=text.place(skipped + 1)
+                )
+    waiting: list[str] = []
+    for line in "".join(pieces).split("\n"):
+        waiting.append(_LINE.sub("", line))
+        if numbered := _LINE.search(line):
+            place = text.place(int(numbered[2]))
+            yield from (Line(line, place) for line in waiting)
+            waiting.clear()
+    yield from (Line(line, None) for line in waiting)
+
+
+def lecture_lines(lecture: Lecture, theme: Theme, content: Content) -> list[Line]:
+    values = {
+        alias: LiveScenario(
+            Sections.within(scenario.spec, theme, content), lecture.solved_in.get(alias)
+        )
+        for alias, scenario in lecture.scenarios.items()
+    }
+    lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
+    return _with_references(lines, lecture, theme) if lecture.spec.references else lines
+
+
+def _with_references(lines: list[Line], lecture: Lecture, theme: Theme) -> list[Line]:
+    """Number each [@key], and list the references at the end."""
+    keys = list(lecture.spec.references)
+    entries = [
+        Markup(shield.without_marks(" ".join(entry.split())))
+        for entry in lecture.spec.references.values()
+    ]
+    listing = theme.markdown.get_template("sections/references.md").render(references=entries)
+    anchor = slug(listing.partition("\n")[0])
+
+    def cited(place: Place | None, match: re.Match[str]) -> str:
+        if match[1] and match[1] not in keys:
+            raise Invalid(
+                f"there is no reference {match[1]}", suggestion(match[1], keys), place=place
+            )
+        return (
+            f"[{shield.hidden(f'[{keys.index(match[1]) + 1}]')}](#{anchor})"
+            if match[1]
+            else match[0]
+        )
+
+    cited_lines = [
+        Line(_CITATION.sub(partial(cited, place), text), place) for text, place, _ in lines
+    ]
+    return cited_lines + [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
+
+
+class LectureSurroundings(Surroundings):
+    """`pages` maps addresses to ids, and `web_page` is the file that a link to a page opens."""
+
+    def __init__(
+        self, files: NamedFiles, pages: dict[str, str], web_page: str = "index.html"
+    ) -> None:
+        self.files, self.pages, self.web_page = files, pages, web_page
+
+    def image(self, address: str) -> Image:
+        return read_image(unquote(address), self.files)
+
+    def link(self, address: str) -> str:
+        path, mark, anchor = address.partition("#")
+        if (
+            not path
+            or re.match(r"(?i)(https?|mailto|tel|ftp|doi):", path)
+            or path == "../index.html"
+        ):
+            return address
+        if not (id := self.pages.get(unquote(path))):
+            raise Invalid(
+                f"the link to {unquote(path)} leads to no page of the site",
+                "link to a published lecture or scenario by its file, or to a web address with https://",
+            )
+        product = path.rpartition("/")[2] if path.endswith((".html", ".pdf")) else self.web_page
+        return f"../{id}/{product}{mark}{slug(unquote(anchor))}"

@@ -1,0 +1,100 @@
+"""A scenario's sections as Markdown, for its own pages and for whatever includes them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup
+
+from reportgen.document.content import Chart, Content
+from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
+from reportgen.markup import shield
+from reportgen.markup.dialect import CHART
+from reportgen.templating.environment import template_faults
+from reportgen.templating.theme import Theme, theme_for
+
+
+class Sections:
+    """Renders the templates of one scenario. The charts that they ask for go into `content`."""
+
+    def __init__(self, spec: ScenarioSpec, results: Any, theme: Theme, content: Content) -> None:
+        self.spec, self.results, self.theme, self.content = spec, results, theme, content
+
+    @classmethod
+    def within(cls, spec: ScenarioSpec, page_theme: Theme, content: Content) -> "Sections":
+        """For a lecture or an exam: in that page's language, with the scenario's own digits."""
+        theme = theme_for(page_theme.design, page_theme.numbers.language, spec.digits)
+        return cls(spec, spec.compute(), theme, content)
+
+    @cached_property
+    def context(self) -> dict[str, Any]:
+        """What each section sees: the inputs, the results, and its kind's words and macros."""
+        context = {
+            "s": self.spec,
+            "r": self.results,
+            "draw": self._draw,
+            "statement": self.filled(self.spec.statement),
+        }
+        for folder in self._folders:
+            with template_faults(self.theme.sources):
+                template = self.theme.markdown.get_template(f"sections/{folder}/_words.md")
+                words = vars(template.make_module(context))
+            context = context | {name: value for name, value in words.items() if name[0] != "_"}
+        return context
+
+    @property
+    def _folders(self) -> tuple[str, ...]:
+        return (self.spec.kind, *self.spec.SHARED)
+
+    @property
+    def topic(self) -> str:
+        """What the kind is about, in the reader's language."""
+        return shield.revealed(str(self.context["topic"]))
+
+    @property
+    def title(self) -> str:
+        return self.spec.title or self.topic
+
+    def render(self, *templates: str, **extra: Any) -> str:
+        """The first of the templates that exists."""
+        with template_faults(self.theme.sources):
+            return self.theme.markdown.select_template(templates).render(self.context | extra)
+
+    def section(self, name: str, **extra: Any) -> str:
+        return self.render(*(f"sections/{folder}/{name}.md" for folder in self._folders), **extra)
+
+    def whole(self) -> str:
+        return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())
+
+    def _draw(self, function: str, /, **arguments: Any) -> Markup:
+        self.content.charts.append(Chart(function, self.theme.numbers, _revealed(arguments)))
+        return Markup(f"{CHART}{len(self.content.charts) - 1}")
+
+    def filled(self, statement: str | None) -> Markup:
+        """The lecturer's own words, as plain paragraphs with the scenario's inputs in place."""
+        numbers = self.theme.numbers
+
+        def written(value: Any, as_percent: bool) -> str:
+            if isinstance(value, list):
+                return numbers.listed(written(item, as_percent) for item in value)
+            if isinstance(value, int | float):
+                return numbers.percent(value) if as_percent else numbers.number(value)
+            return str(value)
+
+        text = PLACEHOLDER.sub(
+            lambda match: written(self.spec.given(match[1]), bool(match[2])), statement or ""
+        )
+        return Markup(
+            "\n\n".join(shield.shielded(part) for part in re.split(r"\n\s*\n", text) if part)
+        )
+
+
+def _revealed(value: Any) -> Any:
+    """Figures draw text as it is, so what a template composed is unshielded for them."""
+    if isinstance(value, Markup):
+        return shield.revealed(str(value))
+    if type(value) in (list, tuple):
+        return [_revealed(item) for item in value]
+    if type(value) is dict:
+        return {key: _revealed(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,33 @@
+"""A course's templates and macros, compiled once and kept for all of its documents."""
+
+from functools import lru_cache
+from typing import Any
+
+from reportgen.course.settings import Design
+from reportgen.formats import Numbers
+from reportgen.markup.latex.converter import Converter
+from reportgen.templating.environment import html_environment, markdown_environment, template_faults
+
+
+class Theme:
+    def __init__(self, design: Design, numbers: Numbers) -> None:
+        self.design, self.numbers = design, numbers
+        overrides = dict(design.templates)
+        self.sources = {text.name: text for text in overrides.values()}
+        self.markdown = markdown_environment(overrides, numbers)
+        self.html = html_environment(overrides, numbers)
+        self.html.globals["accent"] = design.accent
+        self.converter = Converter(dict(design.macros), numbers.decimal_sign == ",")
+        self.stylesheet = lru_cache(self._stylesheet)
+
+    def layout(self, name: str, /, **context: Any) -> str:
+        with template_faults(self.sources):
+            return self.html.get_template(name).render(context)
+
+    def _stylesheet(self, *names: str) -> str:
+        return "".join(self.layout(f"static/{name}.css") for name in (*names, "custom"))
+
+
+@lru_cache(8)
+def theme_for(design: Design, language: str, digits: int = 3) -> Theme:
+    return Theme(design, Numbers(language, digits))
