@@ -1,7 +1,6 @@
 """Writes a document for a browser."""
 
 import hashlib
-import re
 
 from reportgen.course.images import Image
 from reportgen.document.content import Chart, Content
@@ -9,8 +8,7 @@ from reportgen.document.formulas import Formula
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Place
 from reportgen.templating.writer import Writer
-
-_OVERBAR = re.compile(r"<mo [^>]*>[¯\u0332]</mo></mover>")
+from reportgen.web.mathml import for_browser
 
 
 def content_name(data: bytes, suffix: str) -> str:
@@ -27,10 +25,7 @@ class WebWriter(Writer):
         self.files: dict[str, bytes] = {}
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
-        # Browsers drop the spaces round an operator between two <mtext>, and misplace overbars.
-        mathml = formula.mathml.replace("<mtext>", '<mi mathvariant="normal">')
-        mathml = mathml.replace("<mtext", "<mi").replace("</mtext>", "</mi>")
-        return _OVERBAR.sub('<mo class="overbar">¯</mo></mover>', mathml)
+        return for_browser(formula)
 
     def _source(self, source: Chart | Image) -> str:
         if isinstance(source, Chart):
