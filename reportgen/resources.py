@@ -1,4 +1,4 @@
-"""Where the built-in templates and the fonts lie. No font comes from the system."""
+"""Where the built-in templates and the fonts lie."""
 
 from importlib.util import find_spec
 from pathlib import Path

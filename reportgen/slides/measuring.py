@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from reportgen.document.blocks import Cell, Table
 from reportgen.document.content import REFERENCE, Chart, Content
-from reportgen.figures import lettering
+from reportgen.fonts import advance
 from reportgen.markup import shield
 from reportgen.pdf.sheet import FORMULA_EM
 from reportgen.pdf.typesetting import typeset
@@ -33,11 +33,7 @@ class Size(NamedTuple):
 
 @cache
 def _advance(character: str, bold: bool) -> float:
-    return (
-        lettering.shaped("0" if character.isdigit() else character, bold).width
-        / lettering.EM
-        * SAFETY
-    )
+    return advance("0" if character.isdigit() else character, bold) * SAFETY
 
 
 class Ruler:
