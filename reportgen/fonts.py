@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from reportgen.problems import Invalid
 from reportgen.resources import FONTS, font_file
 
+# Of the text face, by whether it is bold.
+WEIGHTS = {False: 400, True: 600}
 # The text face has every other character, so most text is passed without opening a font.
 _UNUSUAL = re.compile(r"[^\s -~\xa0-\xff–—‘’“”…−]")
 # Variation selectors and the grapheme joiner: marks that only choose among shapes.
@@ -26,12 +28,12 @@ class Face(NamedTuple):
 
 def font_files_for(text: str) -> list[Path]:
     """The system's font files that the text needs beyond ours. Invalid if none will do."""
-    return list(dict.fromkeys(face.path for face in _borrowed(text)))
+    return list(dict.fromkeys(face.path for face in _borrowed(text, False)))
 
 
 def faces_for(text: str, bold: bool = False) -> list[Face]:
     """The faces that set the text, in the order in which each character tries them."""
-    return [*_own_faces(bold), *_borrowed(text)]
+    return [*_own_faces(bold), *_borrowed(text, bold)]
 
 
 @cache
@@ -53,12 +55,12 @@ def is_coloured(face: Face) -> bool:
     return not {"CBDT", "COLR", "sbix", "SVG "}.isdisjoint(_opened(face).face.table_tags)
 
 
-def _borrowed(text: str) -> list[Face]:
+def _borrowed(text: str, bold: bool) -> list[Face]:
     faces: list[Face] = []
     for character in dict.fromkeys(_UNUSUAL.findall(text)):
         # A word keeps to one face where it can, or its letters would not join.
         if _is_foreign(character) and not _first_with(character, faces):
-            faces.append(_system_face_with(character))
+            faces.append(_system_face_with(character, bold))
     return faces
 
 
@@ -76,11 +78,11 @@ def _own_faces(bold: bool) -> list[Face]:
 
 
 @cache
-def _system_face_with(character: str) -> Face:
+def _system_face_with(character: str, bold: bool) -> Face:
     if unicodedata.category(character) in ("Cc", "Cs"):
         message = f"the control character U+{ord(character):04X} cannot be printed"
         raise Invalid(message, "delete it; your editor may not show it")
-    if face := _first_with(character, _system_faces()):
+    if face := _first_with(character, _system_faces(bold)):
         return face
     name = unicodedata.name(character, "unnamed").lower()
     raise Invalid(
@@ -90,14 +92,14 @@ def _system_face_with(character: str) -> Face:
 
 
 @cache
-def _system_faces() -> list[Face]:
+def _system_faces(bold: bool) -> list[Face]:
     """Those most like our text face first, in an order that the file system does not affect."""
     import typst
 
     ranked = sorted(
         (
-            (font.style != "normal", abs(font.weight - 400), abs(font.stretch - 1)),
-            ("Sans" not in font.family, "Mono" in font.family, font.index, font.family),
+            (font.style != "normal", "Sans" not in font.family, "Mono" in font.family),
+            (abs(font.weight - WEIGHTS[bold]), abs(font.stretch - 1), font.index, font.family),
             Face(Path(font.path), font.index),
         )
         for font in typst.Fonts(include_embedded_fonts=False).fonts()

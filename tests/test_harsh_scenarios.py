@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from calculator import assert_formulas_check
+from matplotlib.transforms import Affine2D, Bbox
 from support import EXAMPLES, page, run, words
 
 from reportgen.figures.canvas import Canvas
-from reportgen.figures.recorder import Recorder
 
 HARSH = sorted((Path(__file__).parent / "harsh").glob("*.yaml"))
 USUAL = [
@@ -26,17 +26,24 @@ def canvases(monkeypatch):
     return drawn
 
 
+def extent(line):
+    """Fira Sans's letters reach 0.76 em above the baseline and 0.24 em below."""
+    level = Bbox([[0, -0.24 * line.size], [line.width, 0.76 * line.size]])
+    return level.transformed(Affine2D().rotate_deg(line.angle).translate(line.x, line.y))
+
+
 @pytest.mark.parametrize("path", HARSH + USUAL, ids=lambda path: path.stem)
 def test_pages_hold(site, canvases, path):
     only = () if path in HARSH else ("--format", "html")
     built = run("build", path, "-o", site.out, "-j", 1, *only)
     assert built.exit_code == 0, built.stderr
     web = page(site.out / path.stem / "index.html")
-    assert_formulas_check(web, at_least=0)
+    assert_formulas_check(web, at_least=1)
     assert not {"nan", "inf", "None"} & set(words(web).split())
     assert canvases
     for canvas in canvases:
-        boxes = [(text.get_text(), text.get_window_extent(Recorder())) for text in canvas.texts]
+        boxes = [(line.text, extent(line)) for label in canvas.texts for line in label.runs()]
+        assert boxes
         for text, box in boxes:
             assert box.x0 > -1 < box.y0, text
             assert box.x1 < canvas.width + 1 and box.y1 < canvas.height + 1, text

@@ -21,6 +21,12 @@ def to_operators(drawing: Drawing) -> Operators:
     return Operators(drawing.width, drawing.height, "\n".join(["1 j", *marks]).encode(), forms)
 
 
+def shape_operators(drawing: Drawing) -> bytes:
+    """All but the text. The graphics state is left as it was found."""
+    shapes = (_shape(mark) for mark in drawing.marks if isinstance(mark, Shape))
+    return "\n".join(["q 1 j", *shapes, "Q\n"]).encode()
+
+
 @cache
 def _rgb(colour: str) -> str:
     return coordinates((channel / 255 for channel in channels(colour)), 3)

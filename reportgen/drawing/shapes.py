@@ -65,10 +65,24 @@ class Glyph(NamedTuple):
     fill: str | None
 
 
+class Run(NamedTuple):
+    """A line of text, from the left end of its baseline, turned anticlockwise by `angle` degrees."""
+
+    text: str
+    x: float
+    y: float
+    width: float
+    size: float
+    colour: str
+    bold: bool = False
+    angle: float = 0
+
+
 class Drawing(NamedTuple):
-    """`depth` is how far a formula hangs below the baseline of the text around it."""
+    """`runs` is the text that the glyphs among `marks` spell, in reading order."""
 
     width: float
     height: float
     marks: tuple[Shape | Glyph, ...]
     depth: float = 0
+    runs: tuple[Run, ...] = ()

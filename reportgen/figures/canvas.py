@@ -9,13 +9,13 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
 from reportgen.drawing import palette
 from reportgen.drawing.shapes import Drawing
 from reportgen.figures import lettering
+from reportgen.figures.labels import Across, Label, Upright
 from reportgen.figures.recorder import Recorder
 
 WIDTH = 440
@@ -61,19 +61,13 @@ Key = Pen | Dot | Swatch
 class Canvas:
     """It stands in for matplotlib's Figure, whose import brings in all of Axes and is slow."""
 
-    dpi = 72
-
     def __init__(self, height: float, width: float = WIDTH) -> None:
         self.width, self.height = width, height
         self.artists: list[Artist] = []
-        self.texts: list[Text] = []
-
-    def get_figure(self, root: bool = True) -> "Canvas":
-        return self
+        self.texts: list[Label] = []
 
     def _add(self, artist: Artist, clip: Bbox | None = None) -> None:
         artist.set_transform(IdentityTransform())
-        artist.set_figure(self)  # type: ignore[arg-type]
         self.artists.append(artist)
         if clip:
             artist.set_clip_box(clip)
@@ -83,8 +77,8 @@ class Canvas:
         x: float,
         y: float,
         text: str,
-        ha: Any = "center",
-        va: Any = "center",
+        ha: Across = "center",
+        va: Upright = "center",
         colour: str = palette.INK,
         size: float = TYPE_SIZE,
         bold: bool = False,
@@ -98,21 +92,7 @@ class Canvas:
         if backed:
             end = x + lettering.width(text, size, bold)
             self.boxes([x - 1, y - size / 2, end + 1, y + size / 2], Swatch(palette.PAPER))
-        label = Text(
-            x,
-            y,
-            str(text),
-            color=colour,
-            horizontalalignment=ha,
-            verticalalignment=va,
-            rotation=rotation,
-            rotation_mode="anchor",
-            parse_math=False,
-        )
-        label.set_fontsize(size)
-        label.set_fontweight("bold" if bold else "normal")
-        self.texts.append(label)
-        self._add(label)
+        self.texts.append(Label(x, y, str(text), ha, va, colour, size, bold, rotation))
 
     def line(self, xs: ArrayLike, ys: ArrayLike, pen: Pen, clip: Bbox | None = None) -> None:
         """A polyline; a NaN lifts the pen."""
@@ -181,14 +161,20 @@ class Canvas:
                 x = left
             rows[-1].append((x, key, label))
             x += length + 14
-        for row in reversed(rows):
+        self.height += 14 * len(rows)
+        below, self.texts = self.texts, []
+        for position, row in enumerate(rows):
+            y = self.height - 6 - 14 * position
             for x, key, label in row:
-                self.key(x, self.height + 8, key)
-                self.text(x + 23, self.height + 8, label, ha="left")
-            self.height += 14
+                self.key(x, y, key)
+                self.text(x + 23, y, label, ha="left")
+        # The legend is read first.
+        self.texts += below
 
     def drawing(self) -> Drawing:
         recorder = Recorder()
         for artist in self.artists:
             artist.draw(recorder)
-        return Drawing(self.width, self.height, tuple(recorder.marks))
+        runs = tuple(run for label in self.texts for run in label.runs())
+        glyphs = (glyph for run in runs for glyph in lettering.glyphs(run))
+        return Drawing(self.width, self.height, (*recorder.marks, *glyphs), runs=runs)

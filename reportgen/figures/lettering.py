@@ -1,19 +1,21 @@
 """Text in figures: shaped once in the pages' own face, then measured, wrapped and reused."""
 
+import math
 import warnings
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from matplotlib.font_manager import get_font
+from matplotlib.font_manager import FontPath, get_font
 from matplotlib.ft2font import FT2Font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from reportgen.drawing.shapes import Outline, Segment
-from reportgen.resources import font_file
+from reportgen.drawing.shapes import Glyph, Outline, Run, Segment
+from reportgen.fonts import faces_for, is_coloured
+from reportgen.problems import Invalid
 
 EM = 1000
-ASCENT, DESCENT = 0.76, 0.24
 COMMANDS = {
     Path.MOVETO: "M",
     Path.LINETO: "L",
@@ -40,18 +42,19 @@ def segments(path: Path, **cleaning: Any) -> list[Segment]:
     ]
 
 
-@cache
-def _font(bold: bool) -> FT2Font:
-    faces = ["text-bold.ttf" if bold else "text.ttf", "math.ttf"]
-    return get_font([str(font_file(face)) for face in faces])
+def _font(text: str, bold: bool) -> FT2Font:
+    faces = faces_for(text, bold)
+    if any(map(is_coloured, faces)):
+        raise Invalid(f"a figure cannot show the emoji in {text!r}", "use words or a plain symbol")
+    return get_font([FontPath(str(face.path), face.position) for face in faces])
 
 
 @lru_cache(4096)
 def shaped(text: str, bold: bool = False) -> Line:
-    font = _font(bold)
+    font = _font(text, bold)
     font.set_size(EM, 72)
     with warnings.catch_warnings():
-        # A character that no face has is drawn as a box, which says as much as the warning.
+        # What the faces still lack is invisible, such as a joiner.
         warnings.simplefilter("ignore", UserWarning)
         # The last glyph is there for its position, which is the line's width.
         placed, new_paths, _ = text_to_path.get_glyphs_with_font(
@@ -66,6 +69,14 @@ def shaped(text: str, bold: bool = False) -> Line:
         _outlines[key] = ("".join(filter(str.isalnum, key.replace("-", "x"))), Outline.of(steps))
     glyphs = [(*_outlines[key], x, y) for key, x, y, _ in placed if _outlines[key][1].svg]
     return Line(placed[-1][1], tuple(glyphs))
+
+
+def glyphs(run: Run) -> Iterator[Glyph]:
+    scale, angle = run.size / EM, math.radians(run.angle)
+    cos, sin = scale * math.cos(angle), scale * math.sin(angle)
+    for name, outline, dx, dy in shaped(run.text, run.bold).glyphs:
+        origin = (run.x + dx * cos - dy * sin, run.y + dx * sin + dy * cos)
+        yield Glyph(name, outline, (cos, sin, -sin, cos, *origin), run.colour)
 
 
 def width(text: str, size: float, bold: bool = False) -> float:

@@ -55,12 +55,11 @@ def nomogram(
         marks = [(x, y, x + 3 * side, y) for y, _ in spaced]
         canvas.strokes([(x, BOTTOM, x, TOP), *marks], Pen(colour, 0.9))
         for y, text in spaced:
-            align = "left" if side > 0 else "right"
             canvas.text(
                 x + 6 * side,
                 y,
                 text,
-                align,
+                "left" if side > 0 else "right",
                 colour=palette.MUTED,
                 size=TICK_SIZE,
                 backed=x == MIDDLE,
