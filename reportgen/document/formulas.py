@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from reportgen.document.breaks import split
+
 
 class Formula(NamedTuple):
     mathml: str
@@ -18,6 +20,22 @@ class Formula(NamedTuple):
     def spoken(self) -> str:
         """The formula on one line of plain text, for alt text, bookmarks and search."""
         return _spoken(self.mathml)
+
+    def pieces(self) -> tuple["Formula", ...]:
+        """The parts between which a line may break. Only the whole formula has `tex`."""
+        return (self,) if self.display else _pieces(self)
+
+
+@lru_cache(2048)
+def _pieces(formula: Formula) -> tuple[Formula, ...]:
+    parts = split(formula.tree())
+    if len(parts) == 1:
+        return (formula,)
+    return tuple(Formula(serialised(part), display=False) for part in parts)
+
+
+def serialised(math: ElementTree.Element) -> str:
+    return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
 
 
 @lru_cache(2048)
@@ -46,6 +64,8 @@ def _linear(element: ElementTree.Element) -> str:
             )
         case "msqrt":
             return "√" + grouped("".join(parts))
+        case "mphantom":
+            return ""
         case "mtable":
             return " ".join(parts)
         case "mspace":
