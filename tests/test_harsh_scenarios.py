@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from calculator import assert_formulas_check
+from calculator import assert_formulas_check, worked_steps
 from matplotlib.transforms import Affine2D, Bbox
 from support import EXAMPLES, page, run, words
 
@@ -17,6 +17,13 @@ USUAL = [
     for path in sorted(EXAMPLES.glob("*.yaml"))
     if re.match(r"(#.*\n)*(kind|tipo):(?![^$]*publish)", path.read_text("utf-8"))
 ]
+# These pages work no formula: ROC curves with no prevalence to apply, and a batch's summary.
+UNWORKED = {"all-tied", "backwards", "skewed", "glicose", "populacoes"}
+
+
+def test_there_are_scenarios():
+    assert HARSH and USUAL
+    assert {path.stem for path in HARSH + USUAL} > UNWORKED
 
 
 @pytest.fixture
@@ -38,7 +45,10 @@ def test_pages_hold(site, canvases, path):
     built = run("build", path, "-o", site.out, "-j", 1, *only)
     assert built.exit_code == 0, built.stderr
     web = page(site.out / path.stem / "index.html")
-    assert_formulas_check(web, at_least=1)
+    if path.stem in UNWORKED:
+        assert not list(worked_steps(web))
+    else:
+        assert_formulas_check(web)
     assert not {"nan", "inf", "None"} & set(words(web).split())
     assert canvases
     for canvas in canvases:
