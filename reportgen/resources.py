@@ -14,8 +14,8 @@ FONTS = {
     "text-italic.ttf": ("fontpkg_fira_sans", "files/FiraSans-Italic.ttf"),
     "text-bold.ttf": ("fontpkg_fira_sans", "files/FiraSans-SemiBold.ttf"),
     "code.ttf": ("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
-    "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
-    # STIX carries its licence inside the font.
+    "math.ttf": ("reportgen", "typefaces/STIXTwoMath-Regular.ttf"),
+    "math-licence.txt": ("reportgen", "typefaces/licence.txt"),
     "text-licence.txt": ("fontpkg_fira_sans", "LICENSE"),
     "code-licence.txt": ("fontpkg_ibm_plex_mono", "LICENSE"),
 }

@@ -1,0 +1,130 @@
+"""Formulas set for paper by Typst, as real text: a page each, and the sizes of those pages."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import typst
+
+from reportgen.document.formulas import Formula
+from reportgen.drawing.palette import INK
+from reportgen.fonts import font_files_for
+from reportgen.pdf.typst_prelude import PRELUDE
+from reportgen.pdf.typst_style import EM, literal, pt
+from reportgen.pdf.typst_walk import written
+from reportgen.problems import Invalid, Place, Problem, Refused, collecting
+from reportgen.resources import font_file
+
+# The math face is small for its size: at this scale its letters match the text's.
+MATH_SCALE = 1.09
+# Points of paper round a formula, for ink that overhangs its letter.
+_MARGIN = 0.03 * EM
+_REMEMBERED = 20_000
+
+Placed = Sequence[tuple[Formula, Place | None]]
+
+
+class Size(NamedTuple):
+    """In ems of the surrounding text. The depth is the part of the height below the baseline."""
+
+    width: float
+    height: float
+    depth: float
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    sizes: list[Size]
+
+
+_sizes: dict[Formula, Size] = {}
+
+
+def typeset(formulas: Placed) -> Typeset:
+    """A PDF with a page for each formula, in order."""
+    sizes = measure(formulas)
+    pages = []
+    for (formula, _), size in zip(formulas, sizes, strict=True):
+        width, height = (length * EM / MATH_SCALE for length in size[:2])
+        pages.append(
+            f"#page(width:{pt(width)},height:{pt(height)},place(top+left,dx:{pt(_MARGIN)},"
+            f"dy:{pt(_MARGIN)},box(width:{pt(width + EM)},{_source(formula)})))"
+        )
+    pdf = _compiler(formulas, pages).compile(format="pdf", pdf_tags=False)
+    assert isinstance(pdf, bytes)
+    return Typeset(pdf, sizes)
+
+
+def measure(formulas: Placed) -> list[Size]:
+    """The sizes that `typeset` gives, without making the PDF."""
+    if len(_sizes) > _REMEMBERED:
+        _sizes.clear()
+    problems: list[Problem] = []
+    new: dict[Formula, Place | None] = {}
+    for formula, place in formulas:
+        if formula not in _sizes:
+            with collecting(problems, place):
+                _source(formula)
+                new.setdefault(formula, place)
+    if new:
+        problems += _measure(list(new.items()))
+    if problems:
+        raise Refused(*problems)
+    return [_sizes[formula] for formula, _ in formulas]
+
+
+def _measure(formulas: Placed) -> list[Problem]:
+    bodies = "".join(f"{_source(formula)},\n" for formula, _ in formulas)
+    try:
+        answer = _compiler(formulas, [f"#report(({bodies}))"]).query(
+            "metadata", field="value", one=True
+        )
+    except RuntimeError as error:
+        if half := len(formulas) // 2:  # Typst does not say which formula it was
+            return _measure(formulas[:half]) + _measure(formulas[half:])
+        reason = str(error).strip().splitlines()[0]
+        return [Problem(f"this formula cannot be set for print: {reason}", formulas[0][1])]
+    for (formula, _), (width, up, down) in zip(formulas, json.loads(answer), strict=True):
+        box = (max(width, 0) + 2 * _MARGIN, up + down + 2 * _MARGIN, down + _MARGIN)
+        _sizes[formula] = Size(*(round(length * MATH_SCALE / EM, 5) for length in box))
+    return []
+
+
+@lru_cache(_REMEMBERED)
+def _source(formula: Formula) -> str:
+    families = [
+        font.family
+        for file in font_files_for(formula.mathml)
+        for font in _fonts(_folders([formula])).fonts()
+        if font.path == str(file)
+    ]
+    try:
+        body = written(formula)
+    except RecursionError as error:
+        raise Invalid("this formula is nested too deeply to be set for print") from error
+    if not families:
+        return f"whole({body})"
+    return f"borrowing(whole({body}),{','.join(map(literal, dict.fromkeys(families)))})"
+
+
+def _compiler(formulas: Placed, lines: list[str]) -> typst.Compiler:
+    settings = f'#set text(size: {EM}pt, fill: rgb("{INK}"))'
+    return typst.Compiler(
+        "\n".join([settings, PRELUDE, *lines]).encode(),
+        font_paths=_fonts(_folders(formula for formula, _ in formulas)),
+        ignore_system_fonts=True,
+    )
+
+
+def _folders(formulas: Iterable[Formula]) -> tuple[Path, ...]:
+    """Where the system's fonts that these formulas need lie. Typst takes only whole folders."""
+    files = (file for formula in formulas for file in font_files_for(formula.mathml))
+    return tuple(sorted({file.parent for file in files}))
+
+
+@cache
+def _fonts(borrowed: tuple[Path, ...]) -> typst.Fonts:
+    ours = [font_file(name).parent for name in ("math.ttf", "text.ttf", "code.ttf")]
+    return typst.Fonts(False, False, [*ours, *borrowed])
