@@ -16,15 +16,15 @@ from reportgen.kinds import spec_of
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 from reportgen.reading.choices import choices_of, list_in_cell
-from reportgen.reading.keywords import find_keyword, in_portuguese, slug
+from reportgen.reading.keywords import Words, slug
 from reportgen.reading.nodes import Entries, Rejected, Scalar, place_of
 from reportgen.reading.numbers import settle_marks
 from reportgen.reading.paths import Key, read_key, with_value
 from reportgen.reading.spec import entry, read_spec
 from reportgen.reading.tables import Row, Table, read_table
 
-in_portuguese(vary="variar", table="tabela")
-BATCH_KEYS = ("vary", "table")
+BATCH_KEYS = Words(vary="variar", table="tabela")
+ID_COLUMN = Words(id="matrícula|RA|GRR")
 MAX_VARIANTS = 5000
 MAX_NAME = 80
 _FIXED_KEYS = ("kind", "publish", "language")
@@ -64,7 +64,7 @@ class Batch:
 
 
 def is_batch(node: Entries) -> bool:
-    return any(find_keyword(key, BATCH_KEYS) for key in node)
+    return any(BATCH_KEYS.find(key) for key in node)
 
 
 def read_batch(
@@ -73,7 +73,7 @@ def read_batch(
     """The batch with its good variants. Each bad one adds to `problems`."""
     assert node.place
     model = spec_of(kind_of(node))
-    base = Entries(((k, v) for k, v in node.items() if not find_keyword(k, BATCH_KEYS)), node.place)
+    base = Entries(((k, v) for k, v in node.items() if not BATCH_KEYS.find(k)), node.place)
     changes = _changes(node, model, files, problems)
     varied = [
         key
@@ -87,7 +87,7 @@ def read_batch(
         with collecting(found, change.place or node.place):
             changed = base
             for key, value in change.values.items():
-                changed = with_value(changed, key.steps, value)
+                changed = with_value(changed, key, value)
             spec = read_spec(model, changed, files)
             name = _folder_name(change, spec, varied)
             if name in variants:
@@ -95,7 +95,7 @@ def read_batch(
                     f"its name {name} is also that of {variants[name][1].said}",
                     "give each its own id or values",
                 )
-            own_title = Key(("title",)) in change.values
+            own_title = any(key.steps == ("title",) for key in change.values)
             shown = {} if change.name or own_title else {key: spec.at(key.steps) for key in varied}
             variants[name] = (
                 Scenario(
@@ -121,7 +121,7 @@ def read_batch(
     if not variants:
         return None
     scenarios = [scenario for scenario, _ in variants.values()]
-    title = entry(base, "title")
+    title = entry(model, base, "title")
     spec = scenarios[0].spec.model_copy(
         update={"title": " ".join(title.split()) if isinstance(title, str) else None}
     )
@@ -131,7 +131,7 @@ def read_batch(
 def _changes(
     node: Entries, model: type[ScenarioSpec], files: NamedFiles, problems: list[Problem]
 ) -> list[Change]:
-    written = [key for key in node if find_keyword(key, BATCH_KEYS)]
+    written = [key for key in node if BATCH_KEYS.find(key)]
     if written[1:]:
         raise Invalid(
             f"{' and '.join(written)} cannot go together",
@@ -142,7 +142,7 @@ def _changes(
     try:
         if isinstance(value, Rejected):
             raise value.fault
-        if find_keyword(written[0], ["vary"]):
+        if BATCH_KEYS.find(written[0]) == "vary":
             return list(_combinations(value, model))
         if not isinstance(value, str):
             raise Invalid("table takes the name of a file")
@@ -198,7 +198,7 @@ def _combinations(vary: Any, model: type[ScenarioSpec]) -> Iterator[Change]:
 
 def _column(model: type[ScenarioSpec], name: str) -> bool:
     with suppress(Invalid):
-        return bool(find_keyword(name, ["id"]) or read_key(model, name))
+        return bool(ID_COLUMN.find(name) or read_key(model, name))
     return False
 
 
@@ -210,7 +210,7 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
     named = {
         at: name for at, name in enumerate(table.header.cells) if name and not name.startswith("#")
     }
-    ids = [at for at, name in named.items() if find_keyword(name, ["id"])]
+    ids = [at for at, name in named.items() if ID_COLUMN.find(name)]
     keys = {
         at: _varied_key(model, name, table.place(table.header, at), _IGNORING)
         for at, name in named.items()

@@ -6,21 +6,30 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 from urllib.parse import unquote
 
 from pydantic import Field
 
 from reportgen.course.scenarios import Scenario
+from reportgen.course.settings import AUTHORS_KEY
 from reportgen.problems import Invalid, Place
-from reportgen.reading.fields import TEXTUAL, Flag, Label, Language, Many, Prose, scalar, sized
+from reportgen.reading.fields import (
+    COMMON_KEYS,
+    TEXTUAL,
+    Flag,
+    Label,
+    Language,
+    Many,
+    Prose,
+    scalar,
+    sized,
+)
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries
 from reportgen.reading.spec import Spec, locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
-
-in_portuguese(subtitle="subtítulo", date="data", uses="usa", references="referências")
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
@@ -34,6 +43,18 @@ def _alias(name: str) -> str:
 
 
 class FrontMatter(Spec):
+    KEYS: ClassVar = (
+        COMMON_KEYS
+        | AUTHORS_KEY
+        | Words(
+            subtitle="subtítulo",
+            date="data",
+            uses="usa",
+            references="referências",
+            publish="publicar",
+        )
+    )
+
     title: Label
     subtitle: Label | None = None
     date: Label | None = None
@@ -120,7 +141,7 @@ def read_lecture(
             key = ("uses", alias)
             scenarios[alias] = find_scenario(name)
     except Invalid as fault:
-        raise Invalid(fault.message, fault.hint, place=locate(node, key)) from fault
+        raise Invalid(fault.message, fault.hint, place=locate(FrontMatter, node, key)) from fault
     solved_in = {
         alias: handout.source
         for handout in (published() if re.search(r"exerc[ií]", text.content) else ())

@@ -60,7 +60,9 @@ class Course:
                 settings.logo, self.files_for(self.sources.root)
             ) if settings.logo else None
         except Invalid as fault:
-            raise Invalid(fault.message, fault.hint, place=locate(node, ["logo"])) from fault
+            raise Invalid(
+                fault.message, fault.hint, place=locate(Settings, node, ["logo"])
+            ) from fault
 
     @cached_property
     def _paths_by_id(self) -> dict[str, list[Path]]:

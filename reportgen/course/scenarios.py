@@ -8,14 +8,14 @@ from reportgen.kinds import KINDS, spec_of
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries, Rejected, place_of
 from reportgen.reading.paths import Key
 from reportgen.reading.spec import entry, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 EXAM = "exam"
-in_portuguese(exam="prova|exame")
+FILE_KINDS = KINDS | Words(exam="prova|exame")
 EXAMPLE = "a scenario starts like this: kind: diagnostic, then prevalence: 2% on the next line"
 
 
@@ -59,18 +59,16 @@ def read_mapping(text: Text) -> Entries:
 
 
 def kind_of(node: Entries) -> str:
-    written: Any = entry(node, "kind")
+    written: Any = entry(ScenarioSpec, node, "kind")
     if isinstance(written, Rejected):
         raise written.fault
     if not isinstance(written, str) or not written:
         raise Invalid(
             "kind is missing", f"add kind: and one of {', '.join(KINDS)}", place=node.place
         )
-    if not (kind := find_keyword(written, (*KINDS, EXAM))):
+    if not (kind := FILE_KINDS.find(written)):
         raise Invalid(
-            f"unknown kind {written}",
-            nearest_keyword(written, (*KINDS, EXAM)),
-            place=place_of(written),
+            f"unknown kind {written}", FILE_KINDS.suggest(written), place=place_of(written)
         )
     return kind
 

@@ -2,29 +2,28 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from reportgen.course.discovery import Sources
 from reportgen.drawing import palette
 from reportgen.problems import Invalid
-from reportgen.reading.fields import TEXTUAL, Label, Language, Many, Prose, scalar, sized
+from reportgen.reading.fields import (
+    COMMON_KEYS,
+    TEXTUAL,
+    Label,
+    Language,
+    Many,
+    Prose,
+    scalar,
+    sized,
+)
 from reportgen.reading.files import Text, file_in_course, read_text
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec
 
-in_portuguese(
-    title="título",
-    language="idioma|língua",
-    description="descrição",
-    authors="autores|autor|autora|autoras|author",
-    institution="instituição",
-    term="período|semestre",
-    logo="logotipo",
-    accent="cor|cor de destaque|colour|color|accent colour|accent color",
-    order="ordem",
-)
+AUTHORS_KEY = Words(authors="autores|autor|autora|autoras|author")
 
 
 def _colour(text: str) -> str:
@@ -41,6 +40,20 @@ def _macro_name(text: str) -> str:
 
 
 class Settings(Spec):
+    KEYS: ClassVar = (
+        COMMON_KEYS
+        | AUTHORS_KEY
+        | Words(
+            description="descrição",
+            institution="instituição",
+            term="período|semestre",
+            logo="logotipo",
+            accent="cor|cor de destaque|colour|color|accent colour|accent color",
+            macros=SAME,
+            order="ordem",
+        )
+    )
+
     title: Label | None = None
     description: Prose | None = None
     authors: Annotated[Many[Label], sized(0, 20)] = Field(default=[])

@@ -62,7 +62,7 @@ class Draws:
         node = self._node
         for key, values in self._choices.items():
             number, position = divmod(number, len(values))
-            node = with_value(node, key.steps, values[position])
+            node = with_value(node, key, values[position])
         spec = read_spec(self._model, node, self._files)
         drawn = [key.steps for key in self._choices if key.steps[0] not in spec.DATA_KEYS]
         for other in self._published:

@@ -10,7 +10,7 @@ from reportgen.course.loading import Course
 from reportgen.exam.draws import Draws
 from reportgen.exam.paper import Composer, Question, why_unaskable
 from reportgen.exam.roster import Student, read_students
-from reportgen.exam.spec import ExamSpec
+from reportgen.exam.spec import ExamSpec, QuestionSpec
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.reading.nodes import Entries
@@ -54,13 +54,13 @@ class Exam:
         theme = theme_for(course.design, self.context.language(exam.language), 3)
         problems: list[Problem] = []
         students: list[Student] = []
-        with collecting(problems, locate(node, ["students"])):
+        with collecting(problems, locate(ExamSpec, node, ["students"])):
             students = read_students(exam, course.files_for(path.parent))
         # For each question, its spec for each student.
         columns: list[list[ScenarioSpec | None]] = []
         self.combinations = 1
         for position, question in enumerate(exam.questions):
-            place = locate(node, ["questions", position])
+            place = locate(ExamSpec, node, ["questions", position])
             with collecting(problems, place):
                 columns.append([None] * len(students))
                 if question.scenario:
@@ -77,7 +77,7 @@ class Exam:
             for student, *specs in zip(students, *columns, strict=True)
         ]
         for position in range(len(exam.questions)):
-            with collecting(problems, locate(node, ["questions", position])):
+            with collecting(problems, locate(ExamSpec, node, ["questions", position])):
                 self.papers[0].question(position, self.papers[0].composer())
         if problems:
             raise Refused(*problems)
@@ -97,8 +97,9 @@ class Exam:
 
 def _written_draw(node: Entries, position: int) -> Any:
     """As it was typed, with its lines, since its values are read into the scenario's own fields."""
-    questions = entry(node, "questions")
-    return entry(questions[position] if isinstance(questions, list) else questions, "draw")
+    questions = entry(ExamSpec, node, "questions")
+    question = questions[position] if isinstance(questions, list) else questions
+    return entry(QuestionSpec, question, "draw")
 
 
 def exam_problems(course: Course) -> list[Problem]:

@@ -17,7 +17,6 @@ from reportgen.markup.fences import own_lines
 from reportgen.markup.parser import Parser
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import find_keyword
 from reportgen.slides.fitting import on_paper
 from reportgen.slides.measuring import Ruler
 from reportgen.templating.lectures import LectureSurroundings, LiveScenario, filled_lines
@@ -211,7 +210,7 @@ class Composer:
 def _refuse_placeholders(statement: Text, spec: ScenarioSpec) -> None:
     """A scenario's {prevalence} would print as typed here, and leave the paper without its numbers."""
     for found in PLACEHOLDER.finditer(statement.content):
-        key = find_keyword(found[1].partition(".")[0], spec.keys())
+        key = spec.keys().find(found[1].partition(".")[0])
         if key and not statement.content[: found.start()][-1:].strip(" \n("):
             raise Invalid(
                 f"{found[0]} is not filled in in an exam's statement",

@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
+from reportgen.course.batches import ID_COLUMN
 from reportgen.course.files import NamedFiles
 from reportgen.course.names import file_name
 from reportgen.exam.spec import MAX_STUDENTS, ExamSpec
 from reportgen.problems import Invalid, Problem, Refused, collecting
-from reportgen.reading.keywords import find_keyword, in_portuguese, without_accents
+from reportgen.reading.keywords import Words, without_accents
 from reportgen.reading.tables import read_table
 
-in_portuguese(id="matrícula|RA|GRR", name="nome|aluno|estudante|nome completo")
-COLUMNS = ("id", "name")
+COLUMNS = ID_COLUMN | Words(name="nome|aluno|estudante|nome completo")
 
 
 class Student(NamedTuple):
@@ -30,12 +30,8 @@ def _one_line(cell: str) -> str:
 def read_students(exam: ExamSpec, files: NamedFiles) -> list[Student]:
     if not exam.students:
         return [Student(f"{number:02}") for number in range(1, (exam.copies or 0) + 1)]
-    table = read_table(
-        *files.read(exam.students),
-        lambda name: find_keyword(name, COLUMNS),
-        "the columns id and name",
-    )
-    named = [find_keyword(name, COLUMNS) for name in table.header.cells]
+    table = read_table(*files.read(exam.students), COLUMNS.find, "the columns id and name")
+    named = [COLUMNS.find(name) for name in table.header.cells]
     for column in COLUMNS:
         if named.count(column) != 1:
             raise Invalid(

@@ -4,10 +4,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
-from reportgen.course.scenarios import EXAM
+from reportgen.course.scenarios import EXAM, FILE_KINDS
 from reportgen.problems import Invalid
 from reportgen.reading.commas import refuse_unsure_commas
 from reportgen.reading.fields import (
+    COMMON_KEYS,
     TEXTUAL,
     Count,
     InnerProbability,
@@ -22,35 +23,17 @@ from reportgen.reading.fields import (
     sized,
 )
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import find_keyword, in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries, Rejected, Scalar
 from reportgen.reading.spec import Abbreviable, Spec, entry
 from reportgen.reading.yaml_tree import QUOTE_HINT
 
-in_portuguese(
-    seed="semente",
-    instructions="instruções",
-    students="alunos|estudantes",
-    copies="cópias",
-    questions="questões",
-    scenario="cenário",
-    draw="sortear|sorteio",
-    ask="perguntar|perguntas|itens|parts",
-    result="resultado",
-    text="texto",
-    answer="resposta",
-    type="tipo",
+MAX_STUDENTS = 2000
+PART_TYPES = Words(
     numeric="numérica|numérico",
     choice="múltipla escolha|escolha|multiple choice|multichoice",
     open="aberta|aberto|dissertativa|essay",
-    points="pontos",
-    space="espaço",
-    tolerance="tolerância",
-    correct="correta|certa",
-    wrong="erradas|incorretas",
-    statement="enunciado",
 )
-MAX_STUDENTS = 2000
 
 
 def _markdown(node: object) -> Text:
@@ -68,12 +51,23 @@ Markdown = Annotated[Text, PlainValidator(_markdown), TEXTUAL]
 
 class PartSpec(Abbreviable):
     ALONE: ClassVar = "result"
+    KEYS: ClassVar = Words(
+        result="resultado",
+        text="texto",
+        answer="resposta",
+        type="tipo",
+        correct="correta|certa",
+        wrong="erradas|incorretas",
+        points="pontos",
+        space="espaço",
+        tolerance="tolerância",
+    )
 
     result: Label | None = None
     text: Markdown | None = None
     # The working of a numeric or choice part, or the model answer of an open one.
     answer: Markdown | None = None
-    type: Annotated[str, OneOf("numeric", "choice", "open")] | None = None
+    type: Annotated[str, OneOf(PART_TYPES)] | None = None
     correct: Markdown | None = None
     wrong: Annotated[Many[Markdown], sized(1, 7), BeforeValidator(refuse_unsure_commas)] | None = (
         None
@@ -105,6 +99,14 @@ class PartSpec(Abbreviable):
 
 
 class QuestionSpec(Spec):
+    KEYS: ClassVar = Words(
+        scenario="cenário",
+        draw="sortear|sorteio",
+        statement="enunciado",
+        points="pontos",
+        ask="perguntar|perguntas|itens|parts",
+    )
+
     scenario: Label | None = None
     draw: Annotated[dict[str, Any], WithJsonSchema({"type": "object"})] = Field(default={})
     statement: Markdown | None = None
@@ -115,9 +117,9 @@ class QuestionSpec(Spec):
     @classmethod
     def shorthand(cls, node: Any) -> Any:
         """A question of one part may hold that part's keys itself."""
-        if not isinstance(node, Entries) or entry(node, "ask") is not None:
+        if not isinstance(node, Entries) or entry(cls, node, "ask") is not None:
             return node
-        own = {key: value for key, value in node.items() if find_keyword(key, cls.keys())}
+        own = {key: value for key, value in node.items() if cls.keys().find(key)}
         part = Entries(((key, value) for key, value in node.items() if key not in own), node.place)
         return Entries([*own.items(), *[("ask", part)] * bool(part)], node.place)
 
@@ -142,7 +144,16 @@ class QuestionSpec(Spec):
 
 
 class ExamSpec(Spec):
-    kind: Annotated[str, OneOf(EXAM)]
+    KEYS: ClassVar = COMMON_KEYS | Words(
+        kind="tipo",
+        seed="semente",
+        instructions="instruções",
+        students="alunos|estudantes",
+        copies="cópias",
+        questions="questões",
+    )
+
+    kind: Annotated[str, OneOf(FILE_KINDS.among([EXAM]))]
     title: Label
     seed: Count = 1
     language: Language | None = None

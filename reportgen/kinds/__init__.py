@@ -3,22 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 
 if TYPE_CHECKING:
     from reportgen.kinds.scenario import ScenarioSpec
 
 # The module's name, and its names in Portuguese.
-KINDS = {
-    "diagnostic": "diagnóstico|teste diagnóstico",
-    "discrete": "discreto|discreta",
-    "proportion": "proporção",
-    "rate": "taxa",
-    "mean": "média",
-    "accuracy": "acurácia",
-    "roc": "curva ROC",
-}
-in_portuguese(**KINDS)
+KINDS = Words(
+    diagnostic="diagnóstico|teste diagnóstico",
+    discrete="discreto|discreta",
+    proportion="proporção",
+    rate="taxa",
+    mean="média",
+    accuracy="acurácia",
+    roc="curva ROC",
+)
 
 
 def spec_of(kind: str) -> "type[ScenarioSpec]":

@@ -5,13 +5,15 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from reportgen.kinds.conjugate.priors import PRIORS_KEY
 from reportgen.kinds.conjugate.results import Bayes, Question, from_prior
 from reportgen.kinds.proportion.spec import BetaPriorSpec
 from reportgen.kinds.results import UNPUBLISHED
+from reportgen.kinds.screening import TEST_KEYS
 from reportgen.kinds.study import Study, StudySpec
 from reportgen.problems import Invalid
 from reportgen.reading.fields import Integer, between
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec
 from reportgen.stats.accuracy import (
     DRAWS,
@@ -25,19 +27,12 @@ from reportgen.stats.diagnostic import Test
 from reportgen.stats.distributions import Beta
 from reportgen.stats.proportion import Proportion
 
-in_portuguese(
-    counts="contagens",
-    tp="vp",
-    tn="vn",
-    sensitivity="sensibilidade",
-    specificity="especificidade",
-    estimates="estimativas",
-    ratios="razões",
-)
 Cell = Annotated[Integer, between(0, 10**10)]
 
 
 class CountsSpec(Spec):
+    KEYS: ClassVar = Words(tp="vp", fn=SAME, fp=SAME, tn="vn")
+
     tp: Cell
     fn: Cell
     fp: Cell
@@ -57,6 +52,8 @@ def _uniform() -> BetaPriorSpec:
 
 
 class PriorsSpec(Spec):
+    KEYS: ClassVar = TEST_KEYS
+
     sensitivity: BetaPriorSpec = Field(default_factory=_uniform)
     specificity: BetaPriorSpec = Field(default_factory=_uniform)
 
@@ -99,6 +96,8 @@ class AccuracySpec(StudySpec):
         ("problem", "design", "estimates", "ratios", "predictive", "posterior")
     )
     PREDICTING: ClassVar = ("posterior",)
+    KEYS: ClassVar = Words(counts="contagens") | PRIORS_KEY
+    PARTS: ClassVar = Words(estimates="estimativas", ratios="razões")
 
     counts: CountsSpec
     priors: PriorsSpec = Field(default_factory=PriorsSpec)

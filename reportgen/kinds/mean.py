@@ -10,11 +10,9 @@ from reportgen.kinds.conjugate.results import Frequentist, Inference, one_sided_
 from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf
 from reportgen.problems import Invalid
 from reportgen.reading.fields import Many, Measurements, Pair, Positive, Real, Size
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.stats.distributions import Normal
 from reportgen.stats.mean import FLAT, NORMAL, Mean, MeanWithUnknownSd
-
-in_portuguese(values="valores", sigma="σ|desvio padrão")
 
 
 class NormalPriorSpec(PriorSpec):
@@ -22,6 +20,7 @@ class NormalPriorSpec(PriorSpec):
     PARAMETERS: ClassVar = "normal"
     MEMBER: ClassVar = Normal
     STANDARD: ClassVar = {"uniform": FLAT, "jeffreys": FLAT}
+    KEYS: ClassVar = Words(normal=SAME)
 
     normal: Pair[Real] | None = None
 
@@ -37,6 +36,7 @@ class MeanSpec(ConjugateSpec):
     SECTIONS: ClassVar = SECTIONS
     PRIOR: ClassVar = NormalPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"
+    KEYS: ClassVar = Words(values="valores", sigma="σ|desvio padrão")
 
     values: Measurements[Real]
     sigma: Positive | None = None

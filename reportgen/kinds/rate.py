@@ -20,13 +20,12 @@ from reportgen.reading.fields import (
     Positive,
     sized,
 )
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import entry
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.intervals import Interval
 from reportgen.stats.rate import GAMMA, Poisson, Rate
 
-in_portuguese(counts="contagens", exposure="exposição", gamma="gama")
 MAX_EVENTS = 10**11
 
 
@@ -35,6 +34,7 @@ class GammaPriorSpec(PriorSpec):
     PARAMETERS: ClassVar = "gamma"
     MEMBER: ClassVar = Gamma
     STANDARD: ClassVar = {"uniform": Gamma(1, 0), "jeffreys": Gamma(Given(0.5), 0)}
+    KEYS: ClassVar = Words(gamma="gama")
 
     gamma: Pair[NonNegative] | None = None
 
@@ -45,7 +45,11 @@ class ExposuresSpec(SampleEffectSpec):
 
 def _new_exposure(node: Any) -> Any:
     """`predict: 3` and `predict: {exposure: 3}` say the same."""
-    return entry(node, "exposure") or node if isinstance(node, dict) and len(node) == 1 else node
+    return (
+        entry(RateSpec, node, "exposure") or node
+        if isinstance(node, dict) and len(node) == 1
+        else node
+    )
 
 
 class RateSpec(ConjugateSpec):
@@ -53,6 +57,7 @@ class RateSpec(ConjugateSpec):
     SECTIONS: ClassVar = SECTIONS
     PRIOR: ClassVar = GammaPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"
+    KEYS: ClassVar = Words(counts="contagens", exposure="exposição")
 
     counts: Annotated[Many[Count], sized(1, MAX_MEASUREMENTS)]
     exposure: Measurements[Positive] | None = None

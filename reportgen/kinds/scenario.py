@@ -10,6 +10,7 @@ from reportgen.kinds import KINDS
 from reportgen.problems import Invalid
 from reportgen.quantities import Given
 from reportgen.reading.fields import (
+    COMMON_KEYS,
     Count,
     Flag,
     Integer,
@@ -24,36 +25,10 @@ from reportgen.reading.fields import (
     check,
     sized,
 )
-from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.keywords import Words
 from reportgen.reading.numbers import read_number
 from reportgen.reading.paths import read_key
 from reportgen.reading.spec import Spec
-
-in_portuguese(
-    kind="tipo",
-    title="título",
-    labels="rótulos",
-    language="idioma|língua",
-    digits="dígitos|algarismos",
-    sections="seções",
-    level="nível",
-    seed="semente",
-    statement="enunciado",
-    publish="publicar",
-    condition="condição",
-    states="estados",
-    results="resultados",
-    unit="unidade",
-    test="teste",
-    actions="ações",
-    symbol="símbolo",
-    parameter="parâmetro",
-    marker="marcador",
-    problem="problema",
-    decision="decisão",
-    notation="notação",
-    losses="perdas",
-)
 
 # {prevalence}, or {prevalence%} for a percentage.
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w. ]*)(%?)\}(?!\})")
@@ -61,6 +36,18 @@ PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w. ]*)(%?)\}(?!\})")
 
 class Labels(Spec):
     """The user's words for the things in the scenario. The templates hold the defaults."""
+
+    KEYS: ClassVar = Words(
+        condition="condição",
+        states="estados",
+        results="resultados",
+        actions="ações",
+        unit="unidade",
+        test="teste",
+        marker="marcador",
+        parameter="parâmetro",
+        symbol="símbolo",
+    )
 
     condition: Label | None = None
     states: Pair[Label] | None = None
@@ -91,8 +78,27 @@ class ScenarioSpec(Spec):
     DATA_KEYS: ClassVar[tuple[str, ...]]
     # Folders under sections/ that hold the sections which this kind shares with others.
     SHARED: ClassVar[tuple[str, ...]] = ()
+    KEYS: ClassVar = COMMON_KEYS | Words(
+        kind="tipo",
+        labels="rótulos",
+        digits="dígitos|algarismos",
+        sections="seções",
+        level="nível",
+        seed="semente",
+        statement="enunciado",
+        publish="publicar",
+    )
+    # The Portuguese of its sections, figures, tables and ready questions, inherited as KEYS is.
+    # One that is named after a key has that key's.
+    PARTS: ClassVar[Words] = Words(
+        problem="problema",
+        decision="decisão",
+        prior="priori",
+        likelihood="verossimilhança",
+        posterior="posteriori",
+    )
 
-    kind: Annotated[str, OneOf(*KINDS)]
+    kind: Annotated[str, OneOf(KINDS)]
     title: Label | None = None
     labels: Labels = Field(default_factory=Labels)
     language: Language | None = None
@@ -104,6 +110,11 @@ class ScenarioSpec(Spec):
     seed: Count = 1
     statement: Prose | None = None
     publish: Flag = True
+
+    @classmethod
+    def parts(cls, names: Iterable[str]) -> Words:
+        """These sections, figures, tables or ready questions, with their Portuguese."""
+        return (cls.keys() | cls.declared("PARTS")).among(names)
 
     def compute(self) -> Any:
         """The results, as a frozen dataclass."""
@@ -158,10 +169,10 @@ class ScenarioSpec(Spec):
     @classmethod
     def _known_sections(cls, written: list[str] | None) -> list[str] | None:
         sections: list[str] = []
+        known = cls.parts(cls.SECTIONS)
         for position, name in enumerate(written or []):
-            if not (section := find_keyword(name, cls.SECTIONS)):
-                hint = nearest_keyword(name, cls.SECTIONS)
-                raise Invalid(f"unknown section {name}", hint, at=(position,))
+            if not (section := known.find(name)):
+                raise Invalid(f"unknown section {name}", known.suggest(name), at=(position,))
             if section in sections:
                 raise Invalid(f"the section {name} is listed twice", at=(position,))
             sections.append(section)

@@ -4,17 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.screening import SCREENING_PARTS
 from reportgen.reading.fields import InnerProbability, OneOf
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.stats.accuracy import Counts, Estimate
 
-in_portuguese(
-    prevalence="prevalência",
-    design="delineamento|desenho",
-    cohort="coorte|transversal|cross-sectional",
-    case_control="caso-controle",
-    predictive="valores preditivos",
-)
+DESIGNS = Words({"cohort": "coorte|transversal|cross-sectional", "case-control": "caso-controle"})
 
 
 @dataclass(frozen=True)
@@ -37,9 +32,11 @@ class StudySpec(ScenarioSpec):
     SHARED: ClassVar = ("study", "screening")
     # The sections, besides "predictive", that print predictive values.
     PREDICTING: ClassVar[tuple[str, ...]]
+    KEYS: ClassVar = Words(prevalence="prevalência", design="delineamento|desenho")
+    PARTS: ClassVar = SCREENING_PARTS | Words(counts="contagens", predictive="valores preditivos")
 
     prevalence: InnerProbability | None = None
-    design: Annotated[str, OneOf("cohort", "case-control")] | None = None
+    design: Annotated[str, OneOf(DESIGNS)] | None = None
 
     @property
     def uses_own_prevalence(self) -> bool:

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from reportgen.problems import Invalid
 from reportgen.reading.fields import Integer, between
+from reportgen.reading.keywords import SAME, Words
 
 # Past this, a double no longer holds the log-likelihood to the digits that we print.
 Trials = Annotated[Integer, between(1, 10**11)]
+TRIAL_KEYS = Words(n=SAME, y=SAME)
 
 
 def check_successes(n: int, y: int) -> None:

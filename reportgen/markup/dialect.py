@@ -9,13 +9,11 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
 from reportgen.course.images import Image
-from reportgen.drawing.palette import ROLES
 from reportgen.markup import shield
+from reportgen.markup.roles import ROLE_NAMES
 from reportgen.problems import Invalid
-from reportgen.reading.keywords import find_keyword, in_portuguese
 
 CHART = "chart:"
-in_portuguese(prior="priori", likelihood="verossimilhança", posterior="posteriori")
 _TERM = re.compile(r"\[([^\[\]]+)\]\{\.(\w+)\}")
 
 
@@ -32,7 +30,7 @@ class Surroundings:
 def _coloured_term(state: StateInline, silent: bool) -> bool:
     """[words]{.prior}, and likewise for the likelihood and the posterior."""
     term = _TERM.match(state.src, state.pos, state.posMax)
-    role = term and find_keyword(term[2], ROLES)
+    role = term and ROLE_NAMES.find(term[2])
     if not term or not role:
         return False
     if not silent:

@@ -11,16 +11,12 @@ from typing import NamedTuple
 
 from reportgen.markup import shield
 from reportgen.problems import Invalid, Place, Problem, Refused
-from reportgen.reading.keywords import find_keyword, in_portuguese, nearest_keyword
+from reportgen.reading.keywords import SAME, Words
 
-HIDDEN = ("solution", "notes")
-NAMES = (*HIDDEN, "handout", "slides", "columns", "column", "callout", "answer", "figure", "table")
-MAX_DEPTH = 10
-MAX_LINE = 50_000
-in_portuguese(
-    solution="solução",
-    notes="notas",
+HIDDEN = Words(solution="solução", notes="notas")
+NAMES = HIDDEN | Words(
     handout="apostila",
+    slides=SAME,
     columns="colunas",
     column="coluna",
     callout="destaque",
@@ -28,6 +24,8 @@ in_portuguese(
     figure="figura",
     table="tabela",
 )
+MAX_DEPTH = 10
+MAX_LINE = 50_000
 
 _FENCE = re.compile(r"( *):{3,}\s*(?:\{?\s*\.?(\w+)\}?\s*(.*?))?\s*")
 _CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
@@ -116,7 +114,7 @@ class _Scanner:
             hint = f"indent its lines as far as its {ticks}, and close it"
             raise Invalid("this code block runs out of its list item", hint, place=start)
         fence = _FENCE.fullmatch(text)
-        if fence and find_keyword(fence[2] or "", HIDDEN) and language not in ("markdown", "md"):
+        if fence and HIDDEN.find(fence[2] or "") and language not in ("markdown", "md"):
             self.problems.append(
                 Problem("this code block runs into a ::: block", start, f"close it with {ticks}")
             )
@@ -128,17 +126,17 @@ class _Scanner:
         self, indent: int, written: str | None, title: str, place: Place | None
     ) -> None:
         if written:
-            name = find_keyword(written, NAMES)
+            name = NAMES.find(written)
             if not name:
                 self.problems.append(
-                    Problem(f"unknown block {written}", place, nearest_keyword(written, NAMES))
+                    Problem(f"unknown block {written}", place, NAMES.suggest(written))
                 )
             elif name not in HIDDEN and (meant := _hidden_name_in(title)):
                 message = f"this block would be published, though it is marked {meant}"
                 self.problems.append(Problem(message, place, f"open it with ::: {meant}"))
             if len(self.open_blocks) == MAX_DEPTH:
                 raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=place)
-            self.open_blocks.append((Fence(name or HIDDEN[0], title, place), indent))
+            self.open_blocks.append((Fence(name or "solution", title, place), indent))
             self.mark(self.open_blocks[-1][0])
         elif self.open_blocks:
             self.mark(Fence("", "", place))
@@ -170,12 +168,12 @@ class _Scanner:
 def _hidden_name_in(title: str) -> str | None:
     """As in {.callout .solution}. A title such as "Solução", with its capital, is just a title."""
     words = re.findall(r"(?<!\w)\.(\w+)", title) + [title] * title.islower()
-    return next((word for word in words if find_keyword(word, HIDDEN)), None)
+    return next((word for word in words if HIDDEN.find(word)), None)
 
 
 def _is_mistyped_fence(text: str) -> bool:
     near = _NEAR_FENCE.fullmatch(text)
-    return bool(near and find_keyword(near[1], NAMES))
+    return bool(near and NAMES.find(near[1]))
 
 
 def scan(lines: Iterable[Line], show_hidden: bool) -> tuple[list[Line], list[Fence]]:

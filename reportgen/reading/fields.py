@@ -9,14 +9,17 @@ from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSc
 from reportgen.problems import Invalid
 from reportgen.reading import numbers
 from reportgen.reading.commas import COMMA_HINT, refuse_unsure_commas
-from reportgen.reading.keywords import read_keyword, spellings
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries, Items, Rejected, Scalar, place_of
 from reportgen.reading.yaml_tree import QUOTE_HINT
 
 T = TypeVar("T")
 MAX_LABEL = 200
 MAX_PROSE = 20_000
-LANGUAGES = ("pt-BR", "en")
+LANGUAGES = Words({"pt-BR": "pt|português", "en": "inglês|english|en-US|en-GB"})
+# The keys that scenarios, lectures, exams and course.yaml all have.
+COMMON_KEYS = Words(title="título", language="idioma|língua")
+_TRUTH = Words(true="sim|verdadeiro|yes|on", false="não|falso|no|off")
 NUMERIC = WithJsonSchema({"type": ["number", "string"]})
 TEXTUAL = WithJsonSchema({"type": ["string", "number", "boolean"]})
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -79,16 +82,14 @@ def sized(fewest: int, most: int) -> BeforeValidator:
 class OneOf:
     """Annotates a text field that takes one of some keywords, in either language."""
 
-    def __init__(self, *choices: str) -> None:
+    def __init__(self, choices: Words) -> None:
         self.choices = choices
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        reader = scalar(lambda word: read_keyword(word, self.choices))
-        return reader.__get_pydantic_core_schema__(source, handler)
+        return scalar(self.choices.read).__get_pydantic_core_schema__(source, handler)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
-        words = [word for choice in self.choices for word in spellings(choice)]
-        return {"anyOf": [{"enum": words}, {"type": "string"}]}
+        return {"anyOf": [{"enum": self.choices.all_spellings()}, {"type": "string"}]}
 
 
 def _listed(node: Any) -> Any:
@@ -99,10 +100,10 @@ Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), TE
 Prose = Annotated[str, _text(MAX_PROSE, str.strip), TEXTUAL]
 Flag = Annotated[
     bool,
-    scalar(lambda word: read_keyword(word, ("true", "false")) == "true"),
+    scalar(lambda word: _TRUTH.read(word) == "true"),
     WithJsonSchema({"type": ["boolean", "string"]}),
 ]
-Language = Annotated[str, OneOf(*LANGUAGES)]
+Language = Annotated[str, OneOf(LANGUAGES)]
 
 Real = Annotated[float, scalar(numbers.read_amount), NUMERIC]
 Positive = Annotated[Real, check(lambda value: value > 0, "above 0")]

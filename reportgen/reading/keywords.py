@@ -1,23 +1,17 @@
-"""The one table of keys and keywords in Portuguese.
+"""Keys and keywords, which may be written in English or in Portuguese.
 
-It is consulted only where a key or a keyword is expected, never for a user's own names.
+They are looked up only where a key or a keyword is expected, never among a user's own names.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from reportgen.problems import Invalid, suggestion
 
-PORTUGUESE: dict[str, tuple[str, ...]] = {}
-
-
-def in_portuguese(**words: str) -> None:
-    """Enter words into the table; | separates spellings. Each module enters the words it uses."""
-    for english, spellings in words.items():
-        known = PORTUGUESE.get(english, ())
-        PORTUGUESE[english] = tuple(dict.fromkeys((*known, *spellings.split("|"))))
+# Stands for the Portuguese of a keyword that is the same in both languages.
+SAME = ""
 
 
 def without_accents(text: str) -> str:
@@ -34,32 +28,44 @@ def slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", without_accents(name).casefold()).strip("-")
 
 
-def spellings(keyword: str) -> tuple[str, ...]:
-    return (keyword, *PORTUGUESE.get(folded(keyword), ()))
+class Words:
+    """Keywords in order, with their other spellings: Words(high="alto|altos", normal=SAME).
 
+    The first of those is the Portuguese that pages print. A value never changes once it is made.
+    """
 
-def find_keyword(word: str, choices: Iterable[str]) -> str | None:
-    wanted = folded(str(word))
-    return next((c for c in choices if wanted in map(folded, spellings(c))), None)
+    def __init__(self, words: Mapping[str, str] | None = None, /, **more: str) -> None:
+        self._others = {**(words or {}), **more}
+        self._by_spelling: dict[str, str] = {}
+        for keyword in self:
+            for spelling in self.spellings(keyword):
+                self._by_spelling.setdefault(folded(spelling), keyword)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._others)
 
-def nearest_keyword(word: str, choices: Iterable[str]) -> str:
-    """A hint with the nearest choice, in the language that the word seems to be in."""
-    choices = list(choices)
-    hint = suggestion(word.casefold(), (s for choice in choices for s in spellings(choice)))
-    return hint if hint.endswith("?") else suggestion("", choices)
+    def __or__(self, other: "Words") -> "Words":
+        return Words(self._others | other._others)
 
+    def among(self, keywords: Iterable[str]) -> "Words":
+        """Exactly these keywords, each with the spellings that it has here, if any."""
+        return Words({keyword: self._others.get(keyword, SAME) for keyword in keywords})
 
-def read_keyword(word: str, choices: Iterable[str]) -> str:
-    choices = list(choices)
-    if keyword := find_keyword(word, choices):
-        return keyword
-    raise Invalid(f'is "{word}", which is not a known choice', nearest_keyword(word, choices))
+    def spellings(self, keyword: str) -> tuple[str, ...]:
+        return (keyword, *filter(None, self._others[keyword].split("|")))
 
+    def all_spellings(self) -> list[str]:
+        return [spelling for keyword in self for spelling in self.spellings(keyword)]
 
-in_portuguese(
-    true="sim|verdadeiro|yes|on",
-    false="não|falso|no|off",
-    pt_br="pt|português",
-    en="inglês|english|en-US|en-GB",
-)
+    def find(self, word: str) -> str | None:
+        return self._by_spelling.get(folded(str(word)))
+
+    def suggest(self, word: str) -> str:
+        """A hint with the nearest keyword, in the language that the word seems to be in."""
+        hint = suggestion(word.casefold(), self.all_spellings())
+        return hint if hint.endswith("?") else suggestion("", self)
+
+    def read(self, word: str) -> str:
+        if keyword := self.find(word):
+            return keyword
+        raise Invalid(f'is "{word}", which is not a known choice', self.suggest(word))

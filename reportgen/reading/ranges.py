@@ -1,19 +1,19 @@
 """Evenly spaced values, written {from: 0.05, to: 0.95, step: 0.05}."""
 
 from decimal import Decimal
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from reportgen.problems import Invalid
 from reportgen.reading.fields import Positive, Real
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Spec
-
-in_portuguese(**{"from": "de"}, to="até|a", step="passo")
 
 
 class RangeSpec(Spec):
+    KEYS: ClassVar = Words({"from": "de", "to": "até|a", "step": "passo"})
+
     start: Real = Field(alias="from")
     to: Real
     step: Positive

@@ -1,14 +1,16 @@
 """Mappings with known keys, checked by pydantic, with each fault traced back to its line."""
 
+import types
 from collections.abc import Iterable
-from typing import Any, ClassVar, TypeVar
+from functools import cache
+from typing import Annotated, Any, ClassVar, TypeGuard, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from reportgen.problems import Invalid, Place, Problem, Refused
 from reportgen.reading.commas import COMMA_HINT
-from reportgen.reading.keywords import find_keyword, nearest_keyword
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries, Rejected, Scalar, place_of, repeated
 
 MAX_PROBLEMS = 50
@@ -24,9 +26,21 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
+    # The Portuguese of the keys that this class adds. Those of its bases are inherited.
+    KEYS: ClassVar[Words] = Words()
+
     @classmethod
-    def keys(cls) -> list[str]:
-        return [field.alias or name for name, field in cls.model_fields.items()]
+    def declared(cls, attribute: str) -> Words:
+        """The words that this class and its bases declare under that name."""
+        words = Words()
+        for base in reversed(cls.__mro__):
+            words |= vars(base).get(attribute, Words())
+        return words
+
+    @classmethod
+    @cache
+    def keys(cls) -> Words:
+        return cls.declared("KEYS").among(shapes_by_key(cls))
 
     @classmethod
     def shorthand(cls, node: Any) -> Any:
@@ -57,18 +71,54 @@ class Abbreviable(Spec):
 S = TypeVar("S", bound=Spec)
 
 
-def with_english_keys(node: Entries, keys: Iterable[str]) -> Entries:
+class _UnknownKey(Rejected):
+    """`meant` is the key that its hint suggests, if any."""
+
+    def __init__(self, fault: Invalid, meant: str | None) -> None:
+        super().__init__(fault)
+        self.meant = meant
+
+
+def bare(annotation: Any) -> Any:
+    """The type without its validators and its `| None`."""
+    while get_origin(annotation) in (Annotated, Union, types.UnionType):
+        annotation = get_args(annotation)[0]
+    return annotation
+
+
+def is_spec(shape: Any) -> TypeGuard[type[Spec]]:
+    return isinstance(shape, type) and issubclass(shape, Spec)
+
+
+def shapes_by_key(model: type[Spec]) -> dict[str, Any]:
+    return {
+        field.alias or name: bare(field.annotation) for name, field in model.model_fields.items()
+    }
+
+
+def specs_within(*shapes: Any) -> set[type[Spec]]:
+    """The specs among these types, and all that their keys take."""
+    found: set[type[Spec]] = set()
+    for shape in shapes:
+        if is_spec(shape):
+            found |= {shape, *specs_within(*shapes_by_key(shape).values())}
+        else:
+            found |= specs_within(*get_args(shape))
+    return found
+
+
+def with_english_keys(node: Entries, keys: Words) -> Entries:
     """The entries under their English keys. A key without a value counts as absent."""
-    keys = list(keys)
     english = Entries(place=node.place)
     written: dict[str, Scalar] = {}
     for key, value in node.items():
-        name = find_keyword(key, keys)
+        name = keys.find(key)
         if name is None:
-            hint = COMMA_HINT if key[:1].isdigit() else nearest_keyword(key, keys)
+            hint = COMMA_HINT if key[:1].isdigit() else keys.suggest(key)
             if ":" in key:
                 hint = "a space must follow the colon"
-            english[str(key)] = Rejected(Invalid(f"unknown key {key}", hint, place=place_of(key)))
+            fault = Invalid(f"unknown key {key}", hint, place=place_of(key))
+            english[str(key)] = _UnknownKey(fault, keys.find(hint[len("did you mean ") : -1]))
         elif name in written:
             english[name] = Rejected(repeated(key, written[name]))
         else:
@@ -78,23 +128,28 @@ def with_english_keys(node: Entries, keys: Iterable[str]) -> Entries:
     return english
 
 
-def entry(node: Any, key: str) -> Any:
+def entry(model: type[Spec], node: Any, key: str) -> Any:
     """The value under a key, however the key was spelled; None when it is absent."""
     if not isinstance(node, dict):
         return None
     if key in node:
         return node[key]
-    return next((value for name, value in node.items() if find_keyword(name, [key])), None)
+    wanted = model.keys().among([key])
+    return next((value for name, value in node.items() if wanted.find(name)), None)
 
 
-def locate(node: Any, path: Iterable[str | int]) -> Place | None:
+def locate(model: type[Spec], node: Any, path: Iterable[str | int]) -> Place | None:
     """Where the value at `path` was written, or else the nearest value that holds it."""
     place = place_of(node)
+    shape: Any = model
     for step in path:
+        owner = shape if is_spec(shape) else Spec
         if isinstance(step, int):
             node = node[step] if isinstance(node, list) and step < len(node) else node
         else:
-            node = entry(node, step)
+            node = entry(owner, node, step)
+        inner = get_args(shape)
+        shape = bare(inner[-1]) if inner else shapes_by_key(owner).get(str(step))
         place = place_of(node) or place
     return place
 
@@ -106,12 +161,11 @@ def read_spec(model: type[S], node: Any, context: Any = None) -> S:
         details = error.errors(include_url=False)
         # A misspelt key is one fault, not an unknown key and a missing one.
         misspelt = {
-            (*detail["loc"][:-1], find_keyword(hint[len("did you mean ") : -1], missing))
-            for missing in [[str(d["loc"][-1]) for d in details if d["type"] == "missing"]]
+            (*detail["loc"][:-1], detail["input"].meant)
             for detail in details
-            if isinstance(detail["input"], Rejected) and (hint := detail["input"].fault.hint)
+            if isinstance(detail["input"], _UnknownKey)
         }
-        problems = [_problem(d, node) for d in details if d["loc"] not in misspelt]
+        problems = [_problem(model, d, node) for d in details if d["loc"] not in misspelt]
         problems.sort(key=lambda problem: problem.place.line if problem.place else 0)
         if left_out := problems[MAX_PROBLEMS:]:
             problems[MAX_PROBLEMS:] = [
@@ -120,16 +174,16 @@ def read_spec(model: type[S], node: Any, context: Any = None) -> S:
         raise Refused(*problems) from error
 
 
-def _problem(detail: ErrorDetails, root: Any) -> Problem:
+def _problem(model: type[Spec], detail: ErrorDetails, root: Any) -> Problem:
     path = [step for step in detail["loc"] if step != "[key]"]
     value, fault = detail["input"], detail.get("ctx", {}).get("error")
-    place = locate(root, path)
+    place = locate(model, root, path)
     name = ".".join(step for step in path if isinstance(step, str)) or "the file"
     if isinstance(value, Rejected):
         return value.fault.problem(place)
     if isinstance(fault, Invalid):
         place = fault.place or (
-            locate(root, [*path, *fault.at]) if fault.at else place_of(value) or place
+            locate(model, root, [*path, *fault.at]) if fault.at else place_of(value) or place
         )
         # A fault of one value starts with its verb; any other is a whole sentence.
         subject = f"{name} " if fault.message.startswith(("is ", "has ")) else ""

@@ -6,12 +6,13 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from reportgen.course.batches import BATCH_KEYS
-from reportgen.course.scenarios import EXAM
+from reportgen.course.scenarios import EXAM, FILE_KINDS
 from reportgen.course.settings import Settings
 from reportgen.exam.spec import ExamSpec
 from reportgen.kinds import KINDS, spec_of
-from reportgen.reading.keywords import spellings
-from reportgen.reading.spec import Spec
+from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.reading.keywords import Words
+from reportgen.reading.spec import Spec, specs_within
 
 
 class _Generator(GenerateJsonSchema):
@@ -19,13 +20,15 @@ class _Generator(GenerateJsonSchema):
         return float(dft) if isinstance(dft, float) else super().encode_default(dft)
 
 
-def _for_editors(definition: dict[str, Any]) -> None:
+def _for_editors(definition: dict[str, Any], words: Words) -> None:
     """Offer each key in Portuguese too. Leave strictness to `check`, which knows every spelling."""
     for option in definition.get("anyOf", ()):
-        _for_editors(option)
+        _for_editors(option, words)
     if "properties" in definition:
         keys = definition["properties"].items()
-        definition["properties"] = {word: schema for key, schema in keys for word in spellings(key)}
+        definition["properties"] = {
+            word: schema for key, schema in keys for word in words.spellings(key)
+        }
         for strict in ("required", "additionalProperties"):
             definition.pop(strict, None)
 
@@ -41,29 +44,32 @@ def schema_json() -> bytes:
         own = schema["$defs"][kinds[kind].__name__]["properties"]
         own |= zip(BATCH_KEYS, ({"type": "object"}, {"type": "string"}), strict=True)
         own["sections"] = {"type": ["array", "string"], "items": offered}
-    for definition in schema["$defs"].values():
-        _for_editors(definition)
+    for model in specs_within(*models):
+        _for_editors(schema["$defs"].get(model.__name__, {}), model.keys() | BATCH_KEYS)
+    kind_keys = ScenarioSpec.keys().spellings("kind")
 
     def states(names: list[str]) -> dict[str, Any]:
         return {
             "anyOf": [
-                {"required": [key], "properties": {key: {"enum": names}}}
-                for key in spellings("kind")
+                {"required": [key], "properties": {key: {"enum": names}}} for key in kind_keys
             ]
         }
 
-    has_kind = {"anyOf": [{"required": [key]} for key in spellings("kind")]}
-    every_kind = [word for kind in kinds for word in spellings(kind)]
+    has_kind = {"anyOf": [{"required": [key]} for key in kind_keys]}
+    every_kind = FILE_KINDS.all_spellings()
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "reportgen input",
         "type": "object",
         "properties": {
-            key: {"anyOf": [{"enum": every_kind}, {"type": "string"}]} for key in spellings("kind")
+            key: {"anyOf": [{"enum": every_kind}, {"type": "string"}]} for key in kind_keys
         },
         "allOf": [
             *(
-                {"if": states(list(spellings(kind))), "then": references[model, "validation"]}
+                {
+                    "if": states(list(FILE_KINDS.spellings(kind))),
+                    "then": references[model, "validation"],
+                }
                 for kind, model in kinds.items()
             ),
             {"if": has_kind, "else": references[Settings, "validation"]},

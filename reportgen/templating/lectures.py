@@ -18,21 +18,15 @@ from reportgen.markup.dialect import Surroundings
 from reportgen.markup.fences import Line
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.files import Text
-from reportgen.reading.keywords import (
-    find_keyword,
-    in_portuguese,
-    nearest_keyword,
-    read_keyword,
-    slug,
-)
+from reportgen.reading.keywords import Words, slug
 from reportgen.templating.environment import template_faults
 from reportgen.templating.questions import Questions
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
 
-in_portuguese(hidden="oculta", shown="visível")
 MAX_WRITTEN = 5_000_000
+_SOLUTIONS = Words(hidden="oculta", shown="visível")
 _LINE = shield.references(shield.LINE)
 _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 
@@ -67,9 +61,9 @@ class LiveScenario:
     def section(self, name: str) -> Markup:
         """A whole section, under the lecture's own heading."""
         spec = self._sections.spec
-        if not (section := find_keyword(name, spec.SECTIONS)):
+        if not (section := spec.parts(spec.SECTIONS).find(name)):
             raise Invalid(
-                f"there is no section {name}", nearest_keyword(name, spec.possible_sections())
+                f"there is no section {name}", spec.parts(spec.possible_sections()).suggest(name)
             )
         if needed := spec.lacks(section):
             raise Invalid(f"the section {name} needs {needed} in its scenario")
@@ -83,7 +77,7 @@ class LiveScenario:
 
     def exercise(self, ask: Sequence[str] = (), solution: str = "hidden") -> Markup:
         """The statement, the named ready questions (or the first three), and their working."""
-        hidden = read_keyword(solution, ("hidden", "shown")) == "hidden"
+        hidden = _SOLUTIONS.read(solution) == "hidden"
         if hidden and self._solved_in:
             raise Invalid(
                 f"this exercise hides a solution that the site publishes, on the page of {self._solved_in}",
@@ -112,7 +106,7 @@ class LiveScenario:
 
     def _piece(self, kind: str, name: str) -> Markup:
         names = [known for its_kind, known in self._pieces if its_kind == kind]
-        if not (chosen := find_keyword(name, names)):
+        if not (chosen := self._sections.spec.parts(names).find(name)):
             raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
         return _apart(self._pieces[kind, chosen])
 

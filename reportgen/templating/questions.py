@@ -10,10 +10,8 @@ from markupsafe import Markup
 
 from reportgen.problems import Invalid
 from reportgen.questions.marking import Answer
-from reportgen.reading.keywords import find_keyword, in_portuguese
 from reportgen.templating.sections import Sections
 
-in_portuguese(ppv="vpp", npv="vpn", estimate="estimativa", p_value="valor-p")
 _DIVIDER = re.compile(r"^===$", re.MULTILINE)
 
 
@@ -77,7 +75,7 @@ class Questions:
         return written[0]
 
     def named(self, name: str) -> Ready:
-        if found := name if name in self.ready else find_keyword(name, self.ready):
+        if found := name if name in self.ready else self.sections.spec.parts(self.ready).find(name):
             return self.ready[found]
         raise Invalid(
             f"there is no ready question {name}",

@@ -8,25 +8,15 @@ from pydantic import model_validator
 
 from reportgen.problems import Invalid
 from reportgen.reading.fields import InnerProbability, Label, OneOf, Pair, Real, sized
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Abbreviable
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.elicitation import Family, Unreachable, fit_interval, fit_normal, fit_quantiles
 from reportgen.stats.intervals import Interval
 
-in_portuguese(
-    name="nome",
-    mean="média",
-    mode="moda",
-    interval="intervalo",
-    probability="probabilidade",
-    quantiles="quantis",
-    method="método",
-    exact="exato|exata",
-    standard="padrão",
-    uniform="uniforme|flat|plana",
-    jeffreys="de Jeffreys|reference|referência",
-)
+PRIORS_KEY = Words(priors="prioris|priori|prior")
+STANDARD_PRIORS = Words(uniform="uniforme|flat|plana", jeffreys="de Jeffreys|reference|referência")
+METHODS = Words(exact="exato|exata", normal=SAME)
 
 
 @dataclass(frozen=True)
@@ -50,15 +40,25 @@ class PriorSpec(Abbreviable):
     PARAMETERS: ClassVar[str]
     MEMBER: ClassVar[Any]
     STANDARD: ClassVar[dict[str, Distribution]]
+    KEYS: ClassVar = Words(
+        name="nome|aluno|estudante|nome completo",
+        standard="padrão",
+        mean="média",
+        mode="moda",
+        interval="intervalo",
+        probability="probabilidade",
+        quantiles="quantis",
+        method="método",
+    )
 
     name: Label | None = None
-    standard: Annotated[str, OneOf("uniform", "jeffreys")] | None = None
+    standard: Annotated[str, OneOf(STANDARD_PRIORS)] | None = None
     mean: Real | None = None
     mode: Real | None = None
     interval: Pair[Real] | None = None
     probability: InnerProbability | None = None
     quantiles: Annotated[dict[InnerProbability, Real], sized(2, 2)] | None = None
-    method: Annotated[str, OneOf("exact", "normal")] = "exact"
+    method: Annotated[str, OneOf(METHODS)] = "exact"
 
     @cached_property
     def distribution(self) -> Distribution:

@@ -5,42 +5,16 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import model_validator
 
 from reportgen.kinds.conjugate import results
-from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.priors import PRIORS_KEY, STANDARD_PRIORS, PriorSpec
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, suggestion
 from reportgen.reading.fields import Many, OneOf, Size, sized
-from reportgen.reading.keywords import find_keyword, in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec, read_spec
 from reportgen.stats.model import Model
-from reportgen.stats.significance import ALTERNATIVES
-
-in_portuguese(
-    theta0="θ0|θ₀|teta0",
-    alternative="alternativa",
-    two_sided="bilateral|diferente",
-    less="menor",
-    greater="maior",
-    priors="prioris|priori|prior",
-    prior="priori",
-    prior_effect="efeito da priori",
-    sample_effect="efeito da amostra",
-    samples="amostras",
-    predict="prever|predizer",
-    sampling="distribuição amostral",
-    intervals="intervalos",
-    tests="testes",
-    likelihood="verossimilhança",
-    curvature="curvatura",
-    calibration="calibração",
-    update="atualização",
-    posterior="posteriori",
-    credible="credibilidade",
-    hypothesis="hipótese",
-    prediction="predição|previsão",
-    comparison="comparação",
-)
 
 MAX_PRIORS = 24
+ALTERNATIVES = Words({"two-sided": "bilateral|diferente", "less": "menor", "greater": "maior"})
 ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 LIKELIHOOD_SECTIONS = {"likelihood": None, "deviance": None, "curvature": None, "calibration": None}
 BAYESIAN_SECTIONS = {
@@ -67,6 +41,8 @@ FewOf = sized(1, MAX_PRIORS)
 class SampleEffectSpec(Spec):
     """`prior` is the name of one of the priors (the first by default), or a prior of its own."""
 
+    KEYS: ClassVar = Words(prior="priori", samples="amostras")
+
     # Read once the scenario's family and the names of its priors are known.
     prior: Any = None
     samples: Annotated[Many[Size], FewOf]
@@ -79,13 +55,35 @@ class ConjugateSpec(ScenarioSpec):
     SHARED: ClassVar = ("conjugate",)
     PRIOR: ClassVar[type[PriorSpec]]
     USUAL_PRIOR: ClassVar[str]
+    KEYS: ClassVar = PRIORS_KEY | Words(
+        theta0="θ0|θ₀|teta0",
+        prior_effect="efeito da priori",
+        predict="prever|predizer",
+        alternative="alternativa",
+        sample_effect="efeito da amostra",
+    )
+    PARTS: ClassVar = Words(
+        intervals="intervalos",
+        tests="testes",
+        deviance=SAME,
+        curvature="curvatura",
+        calibration="calibração",
+        update="atualização",
+        weights="pesos",
+        credible="credibilidade",
+        hypothesis="hipótese",
+        prediction="predição|previsão",
+        comparison="comparação",
+        estimate="estimativa",
+        p_value="valor-p",
+    )
 
     # Each kind narrows the types of these to those of its own family.
     theta0: Any = None
     priors: Any = None
     prior_effect: Any = None
     predict: Any = None
-    alternative: Annotated[str, OneOf(*ALTERNATIVES)] = "two-sided"
+    alternative: Annotated[str, OneOf(ALTERNATIVES)] = "two-sided"
     sample_effect: SampleEffectSpec | None = None
 
     def model(self) -> Model:
@@ -113,9 +111,7 @@ class ConjugateSpec(ScenarioSpec):
         stated = self.sample_effect.prior if self.sample_effect else None
         if stated is None:
             return next(iter(priors.items()))
-        if not isinstance(stated, str) or (
-            stated not in priors and find_keyword(stated, self.PRIOR.STANDARD)
-        ):
+        if not isinstance(stated, str) or (stated not in priors and STANDARD_PRIORS.find(stated)):
             return next(iter(self._named([read_spec(self.PRIOR, stated)]).items()))
         if stated not in priors:
             raise Invalid(

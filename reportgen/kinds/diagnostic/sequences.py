@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, WithJsonSchema
 
 from reportgen.problems import Invalid
-from reportgen.reading.keywords import find_keyword, in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Items, Rejected, place_of
 
-in_portuguese(positive="positivo", negative="negativo")
 MAX_RESULTS = 2000
+_SIGNS = Words(positive="positivo", negative="negativo")
 _DASHES = str.maketrans("−–—‐", "----", "“”‘’")
 _HINT = 'write results as "+-+", or as ["+", "name+"] with the name of one of other_tests'
 
@@ -21,7 +21,7 @@ Result = tuple[str | None, bool]
 def _results(written: object) -> list[Result]:
     if not isinstance(written, str):
         raise Invalid("has an item that is not a result", _HINT, place=place_of(written))
-    if word := find_keyword(written, ("positive", "negative")):
+    if word := _SIGNS.find(written):
         return [(None, word == "positive")]
     text = written.translate(_DASHES).strip()
     name = text.rstrip("+-,; ")

@@ -7,36 +7,17 @@ from pydantic import Field, model_validator
 from reportgen.kinds.diagnostic import results
 from reportgen.kinds.diagnostic.sequences import Sequence
 from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.screening import SCREENING_PARTS, TEST_KEYS
 from reportgen.problems import Invalid, suggestion
 from reportgen.reading.fields import Label, Many, NonNegative, Probability, Size, sized
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Spec
 from reportgen.stats.diagnostic import Test
 
-in_portuguese(
-    prevalence="prevalência",
-    sensitivity="sensibilidade",
-    specificity="especificidade",
-    other_prevalences="outras prevalências",
-    other_tests="outros testes",
-    sequences="sequências",
-    false_negative="falso negativo",
-    false_positive="falso positivo",
-    population="população",
-    tree="árvore",
-    icons="ícones",
-    tables="tabelas",
-    theorem="teorema",
-    classification="classificação",
-    prevalences="prevalências",
-    curves="curvas",
-    strategies="estratégias",
-    odds="chances",
-    nomogram="nomograma",
-)
-
 
 class TestSpec(Spec):
+    KEYS: ClassVar = TEST_KEYS
+
     sensitivity: Probability
     specificity: Probability
 
@@ -45,6 +26,8 @@ class TestSpec(Spec):
 
 
 class LossesSpec(Spec):
+    KEYS: ClassVar = Words(false_negative="falso negativo", false_positive="falso positivo")
+
     false_negative: NonNegative
     false_positive: NonNegative
 
@@ -77,6 +60,28 @@ class DiagnosticSpec(ScenarioSpec):
         "decision": None,
         "notation": None,
     }
+    KEYS: ClassVar = Words(
+        prevalence="prevalência",
+        test="teste",
+        other_prevalences="outras prevalências",
+        other_tests="outros testes",
+        sequences="sequências",
+        losses="perdas",
+        population="população",
+    )
+    PARTS: ClassVar = SCREENING_PARTS | Words(
+        tree="árvore",
+        icons="ícones",
+        theorem="teorema",
+        classification="classificação",
+        prevalences="prevalências",
+        curves="curvas",
+        updates="atualizações",
+        strategies="estratégias",
+        odds="chances",
+        nomogram="nomograma",
+        notation="notação",
+    )
 
     prevalence: Probability
     test: TestSpec

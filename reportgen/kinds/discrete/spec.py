@@ -8,24 +8,15 @@ from pydantic import model_validator
 
 from reportgen.kinds.discrete import results
 from reportgen.kinds.scenario import ScenarioSpec
-from reportgen.kinds.trials import Trials, check_successes
+from reportgen.kinds.trials import TRIAL_KEYS, Trials, check_successes
 from reportgen.problems import Invalid, suggestion
 from reportgen.quantities import Given
 from reportgen.reading.fields import Count, Label, Many, NonNegative, Probability, Real, sized
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.numbers import read_number
 from reportgen.reading.ranges import RangeSpec
 from reportgen.reading.spec import Spec
 
-in_portuguese(
-    grid="grade",
-    weights="pesos",
-    evidence="evidência|evidências",
-    table="tabela",
-    theorem="teorema",
-    chart="gráfico",
-    updates="atualizações",
-)
 MAX_STATES = 10_001
 MAX_OBSERVATIONS = 2000
 MAX_CELLS = 200_000
@@ -33,10 +24,14 @@ Observations = sized(1, MAX_OBSERVATIONS)
 
 
 class GridSpec(RangeSpec):
+    KEYS: ClassVar = Words(weights="pesos")
+
     weights: Annotated[list[NonNegative], sized(2, MAX_STATES)] | None = None
 
 
 class BinomialSpec(Spec):
+    KEYS: ClassVar = TRIAL_KEYS
+
     n: Trials
     y: Count
 
@@ -50,6 +45,22 @@ class DiscreteSpec(ScenarioSpec):
     DATA_KEYS: ClassVar = ("states", "grid", "weights", "evidence", "binomial", "poisson")
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "table", "theorem", "chart", "updates", "decision")
+    )
+    KEYS: ClassVar = Words(
+        states="estados",
+        grid="grade",
+        weights="pesos",
+        evidence="evidência|evidências",
+        binomial=SAME,
+        poisson=SAME,
+        losses="perdas",
+    )
+    PARTS: ClassVar = Words(
+        table="tabela",
+        theorem="teorema",
+        chart="gráfico",
+        update="atualização",
+        updates="atualizações",
     )
 
     states: Annotated[dict[Label, Probability], sized(2, MAX_STATES)] | None = None

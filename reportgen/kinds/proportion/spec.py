@@ -13,7 +13,7 @@ from reportgen.kinds.conjugate.spec import (
     SampleEffectSpec,
 )
 from reportgen.kinds.proportion import results
-from reportgen.kinds.trials import Trials, check_successes
+from reportgen.kinds.trials import TRIAL_KEYS, Trials, check_successes
 from reportgen.quantities import Given
 from reportgen.reading.fields import (
     Count,
@@ -24,7 +24,7 @@ from reportgen.reading.fields import (
     Pair,
     between,
 )
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Abbreviable, Spec
 from reportgen.stats.counts import Binomial
 from reportgen.stats.distributions import Beta
@@ -33,13 +33,6 @@ from reportgen.stats.model import Model
 from reportgen.stats.proportion import Proportion
 from reportgen.stats.simulation import randomised_test, simulate_estimates
 
-in_portuguese(
-    simulate="simular",
-    theta="θ|teta",
-    simulation="simulação",
-    randomised="aleatorizado|teste aleatorizado|randomized",
-    surface="superfície",
-)
 USUAL_SAMPLES = 10_000
 
 
@@ -48,17 +41,21 @@ class BetaPriorSpec(PriorSpec):
     PARAMETERS: ClassVar = "beta"
     MEMBER: ClassVar = Beta
     STANDARD: ClassVar = {"uniform": Beta(1, 1), "jeffreys": Beta(Given(0.5), Given(0.5))}
+    KEYS: ClassVar = Words(beta=SAME)
 
     beta: Pair[NonNegative] | None = None
 
 
 class SimulateSpec(Spec):
+    KEYS: ClassVar = Words(theta="θ|teta", samples="amostras")
+
     theta: InnerProbability
     samples: Annotated[Integer, between(10, 10**6)] = USUAL_SAMPLES
 
 
 class SampleSpec(Abbreviable):
     ALONE: ClassVar = "n"
+    KEYS: ClassVar = TRIAL_KEYS
 
     n: Trials
     y: Count | None = None
@@ -91,6 +88,13 @@ class ProportionSpec(ConjugateSpec):
     }
     PRIOR: ClassVar = BetaPriorSpec
     USUAL_PRIOR: ClassVar = "uniform"
+    KEYS: ClassVar = TRIAL_KEYS | Words(simulate="simular")
+    PARTS: ClassVar = Words(
+        sampling="distribuição amostral",
+        simulation="simulação",
+        randomised="aleatorizado|teste aleatorizado|randomized",
+        surface="superfície",
+    )
 
     n: Trials
     y: Count

@@ -12,27 +12,14 @@ from reportgen.kinds.roc.data import Groups, read_groups
 from reportgen.kinds.study import StudySpec
 from reportgen.problems import Invalid
 from reportgen.reading.fields import Label, Measurements, OneOf, Real
-from reportgen.reading.keywords import in_portuguese
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Spec
 from reportgen.stats.roc import Marker
 
-in_portuguese(
-    cases="casos",
-    controls="controles",
-    positive="positivo",
-    high="alto|altos",
-    low="baixo|baixos",
-    data="dados",
-    file="arquivo",
-    status="estado|situação",
-    case="caso",
-    distributions="distribuições",
-    curve="curva",
-    cutoffs="cortes|pontos de corte",
-)
-
 
 class DataSpec(Spec):
+    KEYS: ClassVar = Words(file="arquivo", marker="marcador", status="estado|situação", case="caso")
+
     file: Label
     marker: Label
     status: Label
@@ -45,11 +32,17 @@ class RocSpec(StudySpec):
         ("problem", "design", "distributions", "curve", "cutoffs", "tables", "predictive")
     )
     PREDICTING: ClassVar = ("tables",)
+    KEYS: ClassVar = Words(
+        cases="casos", controls="controles", data="dados", positive="positivo", losses="perdas"
+    )
+    PARTS: ClassVar = Words(
+        distributions="distribuições", curve="curva", cutoffs="cortes|pontos de corte"
+    )
 
     cases: Measurements[Real] | None = None
     controls: Measurements[Real] | None = None
     data: DataSpec | None = None
-    positive: Annotated[str, OneOf("high", "low")] = "high"
+    positive: Annotated[str, OneOf(Words(high="alto|altos", low="baixo|baixos"))] = "high"
     losses: LossesSpec | None = None
     # Private, so that no template can print the rows.
     _groups: Groups = PrivateAttr()

@@ -12,8 +12,9 @@ from reportgen.drawing.palette import ROLES
 from reportgen.formats import SUPERSCRIPTS
 from reportgen.markup import shield
 from reportgen.markup.latex.rewrites import supported, with_last_rule
+from reportgen.markup.roles import ROLE_NAMES
 from reportgen.problems import Invalid
-from reportgen.reading.keywords import folded, spellings
+from reportgen.reading.keywords import folded
 
 MAX_FORMULA = 5000
 _STAND_IN = re.compile(r"7391(\d{4})1937")
@@ -29,7 +30,7 @@ class Converter:
         colours = {
             folded(name): rf"{{\color[HTML]{{{colour[1:]}}}#1}}"
             for role, colour in ROLES.items()
-            for name in spellings(role)
+            for name in ROLE_NAMES.spellings(role)
             if " " not in name
         }
         try:
