@@ -1,13 +1,9 @@
 """Finished PDFs bound into one, for printing. pikepdf does it many times faster than pure Python."""
 
+import hashlib
 import io
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any
-
-# An open PDF takes megabytes, mostly for its tags. Bound into a gathering, it sheds them.
-PARTS_PER_GATHERING = 16
 
 
 def merged(
@@ -16,50 +12,124 @@ def merged(
     """Each part gets a bookmark. `two_sided` starts each on a new sheet of paper."""
     import pikepdf
 
-    bookmarks: list[tuple[str, int]] = []
-
-    def gatherings(parts: Iterator[tuple[str, bytes]]) -> Iterator[bytes]:
-        pages = 0
-        while some := list(islice(parts, PARTS_PER_GATHERING)):
-            with pikepdf.new() as gathering, ExitStack() as opened:
-                glyphs: dict[str, Any] = {}
-                for name, data in some:
-                    bookmarks.append((name, pages + len(gathering.pages)))
-                    _append(gathering, opened.enter_context(pikepdf.open(io.BytesIO(data))), glyphs)
-                    if two_sided and len(gathering.pages) % 2:
-                        _, _, width, height = gathering.pages[-1].mediabox
-                        gathering.add_blank_page(page_size=(float(width), float(height)))
-                pages += len(gathering.pages)
-                yield _saved(gathering)
-
-    with pikepdf.new() as whole, ExitStack() as opened:
-        for gathering in gatherings(iter(parts)):
-            whole.pages.extend(opened.enter_context(pikepdf.open(io.BytesIO(gathering))).pages)
+    with pikepdf.new() as whole:
+        tags, resources, bookmarks = _Tags(whole), _Resources(), []
+        for name, data in parts:
+            with pikepdf.open(io.BytesIO(data)) as part:
+                _resolve_links(part)
+                tags.renumber(part)
+                first = len(whole.pages)
+                whole.pages.extend(part.pages)
+                tags.append(part)
+            page = whole.pages[first]
+            # All of a part's pages have the same resources.
+            resources.share_within(page.Resources)
+            bookmarks.append(pikepdf.OutlineItem(name, pikepdf.Array([page.obj, pikepdf.Name.Fit])))
+            if two_sided and len(whole.pages) % 2:
+                _, _, width, height = page.mediabox
+                whole.add_blank_page(page_size=(float(width), float(height)))
         with whole.open_outline() as outline:
-            pages = list(whole.pages)
-            outline.root.extend(
-                pikepdf.OutlineItem(name, pikepdf.Array([pages[at].obj, pikepdf.Name.Fit]))
-                for name, at in bookmarks
+            outline.root.extend(bookmarks)
+        with whole.open_metadata(set_pikepdf_as_editor=False) as metadata:
+            metadata["dc:title"], metadata["pdfuaid:part"] = title, "1"
+        whole.Root.Lang = language
+        whole.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
+        whole.Root.ViewerPreferences = pikepdf.Dictionary(DisplayDocTitle=True)
+        return saved(whole)
+
+
+def _links(part: Any) -> list[Any]:
+    return [link for page in part.pages for link in page.get("/Annots", ())]
+
+
+def _resolve_links(part: Any) -> None:
+    """Every part uses the same names for its targets, so a link must point at the page itself."""
+    import pikepdf
+
+    if inward := [link for link in _links(part) if "/Dest" in link]:
+        targets = pikepdf.NameTree(part.Root.Names.Dests)
+        for link in inward:
+            link.Dest = targets[str(link.Dest)]
+
+
+class _Tags:
+    """The whole's tree of tags, with a branch for each part."""
+
+    def __init__(self, whole: Any) -> None:
+        from pikepdf import Array, Dictionary, Name
+
+        self._whole = whole
+        root = whole.Root.StructTreeRoot = whole.make_indirect(Dictionary(Type=Name.StructTreeRoot))
+        self._document = root.K = whole.make_indirect(
+            Dictionary(Type=Name.StructElem, S=Name.Document, P=root, K=Array())
+        )
+        root.ParentTree = whole.make_indirect(Dictionary(Nums=Array()))
+        # Pairs: the number of a page or a link, counted from 0, and the tags that own its content.
+        self._owners = root.ParentTree.Nums
+
+    def renumber(self, part: Any) -> None:
+        taken = len(self._owners) // 2
+        for page in part.pages:
+            page.StructParents += taken
+        for link in _links(part):
+            link.StructParent += taken
+
+    def append(self, part: Any) -> None:
+        import pikepdf
+
+        root = self._whole.copy_foreign(part.Root.StructTreeRoot)
+        branch = root.K[0]
+        branch.S, branch.P = pikepdf.Name.Part, self._document
+        self._document.K.append(branch)
+        for owner in list(root.ParentTree.Nums)[1::2]:
+            self._owners.extend([len(self._owners) // 2, owner])
+
+
+class _Resources:
+    """Keeps one copy of each font, formula and figure that several parts have."""
+
+    def __init__(self) -> None:
+        self._by_content: dict[bytes, Any] = {}
+        self._by_number: dict[tuple[int, int], Any] = {}
+
+    def share_within(self, holder: Any) -> None:
+        import pikepdf
+
+        entries = enumerate(holder) if isinstance(holder, pikepdf.Array) else holder.items()
+        for key, value in list(entries):
+            # These are long, and hold only numbers.
+            if key in ("/W", "/BBox", "/Matrix"):
+                continue
+            if isinstance(value, pikepdf.Array | pikepdf.Dictionary | pikepdf.Stream):
+                if value.is_indirect:
+                    holder[key] = self._shared(value)
+                else:
+                    self.share_within(value)
+
+    def _shared(self, value: Any) -> Any:
+        import pikepdf
+
+        if value.objgen not in self._by_number:
+            self.share_within(value)
+            content = (
+                value.stream_dict.unparse() + value.read_raw_bytes()
+                if isinstance(value, pikepdf.Stream)
+                else value.unparse(resolved=True)
             )
-        whole.docinfo["/Title"], whole.Root.Lang = title, language
-        return _saved(whole)
+            digest = hashlib.sha256(content).digest()
+            self._by_number[value.objgen] = self._by_content.setdefault(digest, value)
+        return self._by_number[value.objgen]
 
 
-def _append(gathering: Any, part: Any, glyphs: dict[str, Any]) -> None:
-    for page in part.pages:
-        # Links and tags refer to the part's own catalogue, which is left behind.
-        for key in ("/Annots", "/StructParents"):
-            if key in page:
-                del page[key]
-        gathering.pages.append(page)
-    # All of a part's pages share one set of forms, and a glyph's form has the same name in every part.
-    forms = gathering.pages[-1].Resources.XObject
-    for name, form in list(forms.items()):
-        if form.Subtype == "/Form" and "/Resources" not in form:
-            forms[name] = glyphs.setdefault(name, form)
+def saved(pdf: Any) -> bytes:
+    import pikepdf
 
-
-def _saved(pdf: Any) -> bytes:
     written = io.BytesIO()
-    pdf.save(written, deterministic_id=True, fix_metadata_version=False)
+    pdf.save(
+        written,
+        min_version="1.7",
+        object_stream_mode=pikepdf.ObjectStreamMode.generate,
+        deterministic_id=True,
+        fix_metadata_version=False,
+    )
     return written.getvalue()

@@ -4,20 +4,22 @@ import contextlib
 import io
 import logging
 import os
+import re
 import sys
-import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
+from xml.etree.ElementTree import Element
 
-from reportgen.drawing.pdf import Operators
+from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
-from reportgen.pdf.sheet import FORMULA_EM, Sheet
-from reportgen.pdf.shortcuts import Shortcuts
+from reportgen.pdf.placeholders import Placeholders
+from reportgen.pdf.sheet import PlacedFormula, Sheet
+from reportgen.pdf.tagging import tidy_tags
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.resources import FONTS, font_file
 
-PIXELS_PER_POINT = 4 / 3
+NUMERALS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 # Stands for the site's assets folder in stylesheets. It is a name only: nothing is fetched.
 ASSETS = "https://assets.invalid/"
 INSTALL_PANGO = {
@@ -44,48 +46,12 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-@cache
-def _deflated(outline: str) -> bytes:
-    return zlib.compress(f"{outline} f".encode())
-
-
-class Drawn:
-    """A drawing in the guise of one of WeasyPrint's images. It bypasses the slow SVG reader."""
-
-    def __init__(self, operators: Operators, scales_with_text: bool) -> None:
-        self.operators, self.scales_with_text = operators, scales_with_text
-
-    def get_intrinsic_size(self, resolution: float, font_size: float) -> tuple[float, float, float]:
-        width, height = self.operators.width, self.operators.height
-        scale = font_size / FORMULA_EM if self.scales_with_text else PIXELS_PER_POINT
-        return width * scale, height * scale, width / height
-
-    def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
-        import pydyf
-
-        forms = stream._resources["XObject"]
-        for name, outline in self.operators.forms.items():
-            if name not in forms:
-                form = {
-                    "Subtype": "/Form",
-                    "BBox": "[-30000 -30000 30000 30000]",
-                    "Filter": "/FlateDecode",
-                }
-                forms[name] = pydyf.Stream([_deflated(outline)], form)
-        stream.set_color(style["color"])
-        stream.transform(
-            a=width / self.operators.width, d=-height / self.operators.height, f=height
-        )
-        stream.stream.append(self.operators.content)
-
-
 def _fetcher(files: dict[str, bytes]) -> Any:
+    import ssl
+
     urls = load_weasyprint().urls
 
     class Fetcher(urls.URLFetcher):  # type: ignore[misc,name-defined]
-        def __init__(self) -> None:
-            self._fail_on_errors = False
-
         def fetch(self, url: str, headers: Any = None) -> Any:
             font = url.removeprefix(f"{ASSETS}fonts/")
             if font in FONTS:
@@ -93,10 +59,11 @@ def _fetcher(files: dict[str, bytes]) -> Any:
             if url in files:
                 return urls.URLFetcherResponse(url, files[url])
             if url.startswith("data:"):
-                return urls.URLFetcher(allowed_protocols=["data"]).fetch(url)
+                return super().fetch(url)
             raise ValueError("a PDF uses only the course's own images")
 
-    return Fetcher()
+    # The default context would load the system's certificates, slowly and for nothing.
+    return Fetcher(ssl_context=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), allowed_protocols=["data"])
 
 
 @cache
@@ -113,56 +80,88 @@ def _stylesheet(css: str) -> Any:
 
 
 class _Complaints(logging.Handler):
-    """WeasyPrint only logs a missing image or font; for us it is a failed document."""
+    """WeasyPrint only logs a missing image, font or character; for us it is a failed document."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
-        self.messages: list[str] = []
+        self.faults: list[Invalid] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.ERROR or "cannot be loaded" in record.getMessage():
-            self.messages.append(record.getMessage())
+        message = record.getMessage()
+        if ".notdef" in message and (code := re.search(r"U\+([0-9A-F]+)", message)):
+            self.faults.append(
+                Invalid(
+                    f'no font on this computer has "{chr(int(code[1], 16))}" ({code[0]}), '
+                    "so the PDF would show a box",
+                    "install a font that has it, such as one of the Noto family, or remove it",
+                )
+            )
+        elif record.levelno >= logging.ERROR or "cannot be loaded" in message:
+            self.faults.append(Invalid(f"the PDF could not be made: {message}"))
 
 
 @contextlib.contextmanager
 def _failing_on_complaints() -> Iterator[None]:
     logger, complaints = logging.getLogger("weasyprint"), _Complaints()
     logger.addHandler(complaints)
+    propagates, logger.propagate = logger.propagate, False
     try:
         yield
     finally:
         logger.removeHandler(complaints)
-    if complaints.messages:
+        logger.propagate = propagates
+    if complaints.faults:
         _stylesheet.cache_clear()
-        raise Invalid(f"the PDF could not be made: {complaints.messages[0]}")
+        raise complaints.faults[0]
 
 
-def lay_out(sheet: Sheet) -> Any:
-    """WeasyPrint's document, whose pages can be inspected before they are written."""
-    weasyprint = load_weasyprint()
-    drawn = {
-        address: Drawn(picture, address.startswith("formula:"))
-        for address, picture in sheet.pictures.items()
-        if isinstance(picture, Operators)
-    }
+def _number_lists(root: Element) -> None:
+    """WeasyPrint reads `start` and `type` only along with all of HTML's old styling attributes."""
+    for ordered in root.iter("ol"):
+        style = ""
+        if re.fullmatch("-?[0-9]+", start := ordered.get("start", "")):
+            style += f"counter-reset:list-item {int(start) - 1};"
+        if numerals := NUMERALS.get(ordered.get("type", "")):
+            style += f"list-style-type:{numerals};"
+        if style:
+            ordered.set("style", style + ordered.get("style", ""))
+
+
+def _written(sheet: Sheet, placeholders: Placeholders) -> bytes:
+    """WeasyPrint's PDF, with placeholders where the formulas and figures go."""
     files = {address: data for address, data in sheet.pictures.items() if isinstance(data, bytes)}
-    source = weasyprint.HTML(string=sheet.html, url_fetcher=_fetcher(files))
-    return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)], cache=drawn, pdf_tags=True)
-
-
-@lru_cache(8)
-def _shortcuts(css: str) -> Shortcuts:
-    return Shortcuts(css)
+    source = load_weasyprint().HTML(
+        string=sheet.html, url_fetcher=_fetcher(files | placeholders.files)
+    )
+    root = source.etree_element
+    placeholders.size(root)
+    _number_lists(root)
+    document = source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
+    check_pages(document, sheet)
+    formulas = {
+        image.get("alt")
+        for image in root.iter("img")
+        if isinstance(sheet.pictures.get(image.get("src")), PlacedFormula)
+    }
+    pdf: bytes = document.write_pdf(
+        finisher=lambda _, pdf: tidy_tags(pdf, formulas),
+        pdf_variant="pdf/ua-1",
+        uncompressed_pdf=True,  # pikepdf compresses it
+    )
+    return pdf
 
 
 def print_pdf(sheet: Sheet) -> bytes:
     if not load_weasyprint():
         raise Refused(PANGO_MISSING)
-    with _failing_on_complaints(), _shortcuts(sheet.css).taken():
-        document = lay_out(sheet)
-        check_pages(document, sheet)
-        pdf: bytes = document.write_pdf(pdf_tags=True)
-    return pdf
+    import pikepdf
+
+    placeholders = Placeholders(sheet)
+    with _failing_on_complaints():
+        written = _written(sheet, placeholders)
+    with pikepdf.open(io.BytesIO(written)) as pdf:
+        placeholders.swap(pdf)
+        return saved(pdf)
 
 
 def rehearse(sheet: Sheet) -> None:

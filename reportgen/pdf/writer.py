@@ -8,8 +8,8 @@ from markupsafe import Markup
 from reportgen.course.images import Image
 from reportgen.document.content import Chart, Content
 from reportgen.document.formulas import Formula
-from reportgen.drawing.pdf import Operators, to_operators
-from reportgen.pdf.sheet import FORMULA_EM
+from reportgen.drawing.shapes import Drawing
+from reportgen.pdf.sheet import PlacedFormula
 from reportgen.problems import Place
 from reportgen.templating.writer import Writer
 
@@ -21,7 +21,7 @@ class PaperWriter(Writer):
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
-        self.pictures: dict[str, Operators | bytes] = {}
+        self.pictures: dict[str, PlacedFormula | Drawing | bytes] = {}
         self._addresses: dict[Formula, str] = {}
 
     def __call__(self, text: str) -> Markup:
@@ -29,22 +29,13 @@ class PaperWriter(Writer):
         return super().__call__(re.sub(r'<a href="(?!#|\w+:)[^"]*"', "<a", text))
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
-        from reportgen.pdf.typesetting import typeset
-
-        drawing = typeset(formula, place)
         address = self._addresses.setdefault(formula, f"formula:{len(self.pictures)}")
-        if address not in self.pictures:
-            self.pictures[address] = to_operators(drawing)
-        drop = (
-            ""
-            if formula.display
-            else f' style="vertical-align:{-drawing.depth / FORMULA_EM:.2f}em"'
-        )
-        return f'<img src="{address}"{drop} alt="{html.escape(formula.spoken())}">'
+        self.pictures.setdefault(address, PlacedFormula(formula, place))
+        return f'<img src="{address}" alt="{html.escape(formula.spoken())}">'
 
     def _source(self, source: Chart | Image) -> str:
         address = f"picture:{len(self.pictures)}"
         self.pictures[address] = (
-            to_operators(source.drawing) if isinstance(source, Chart) else source.data
+            source.drawing if isinstance(source, Chart) else source.data
         )
         return f'src="{address}"'

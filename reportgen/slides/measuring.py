@@ -7,15 +7,14 @@ pages. The figures here are those of static/slides.css, in ems of the slide's bo
 import html
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reportgen.document.blocks import Cell, Table
 from reportgen.document.content import REFERENCE, Chart, Content
 from reportgen.fonts import advance
 from reportgen.markup import shield
-from reportgen.pdf.sheet import FORMULA_EM
-from reportgen.pdf.typesetting import typeset
+from reportgen.pdf import formulas
 
 LINE = 1.35
 SMALL = 0.72
@@ -40,9 +39,13 @@ class Ruler:
     def __init__(self, content: Content) -> None:
         self.content = content
 
+    @cached_property
+    def _formulas(self) -> list[formulas.Size]:
+        return formulas.measure(self.content.formulas)
+
     def formula(self, number: int) -> Size:
-        drawing = typeset(*self.content.formulas[number])
-        return Size(drawing.width / FORMULA_EM * SAFETY, drawing.height / FORMULA_EM * 1.08)
+        size = self._formulas[number]
+        return Size(size.width * SAFETY, size.height * 1.08)
 
     def aspect(self, number: int) -> float:
         source = self.content.pictures[number].source

@@ -1,0 +1,131 @@
+"""Formulas and figures, which Typst sets, on pages that WeasyPrint lays out.
+
+WeasyPrint is given an empty image of each one's shape. In its PDF, that image then gives way to
+Typst's page, so the position, the clipping and the tag stay WeasyPrint's, and the text is real.
+"""
+
+import io
+import struct
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element
+
+from reportgen.drawing.shapes import Drawing
+from reportgen.pdf.sheet import PlacedFormula, Sheet
+
+PIXELS_PER_POINT = 4 / 3
+# Enough pixels to state any shape closely, and too few for Pillow to suspect a bomb.
+LONG_SIDE = 8000
+# In ems. WeasyPrint does not draw an image without width or height.
+SMALLEST = 0.01
+
+
+class _Picture(NamedTuple):
+    """A page of one of Typst's PDFs, and what stands in for it."""
+
+    pdf: bytes
+    page: int
+    width: float
+    height: float
+    style: str
+
+
+def _formulas(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+    placed = {at: it for at, it in sheet.pictures.items() if isinstance(it, PlacedFormula)}
+    if not placed:
+        return
+    from reportgen.pdf.formulas import typeset
+
+    pdf, sizes = typeset(list(placed.values()))
+    for page, (address, size) in enumerate(zip(placed, sizes, strict=True)):
+        width, height = max(size.width, SMALLEST), max(size.height, SMALLEST)
+        # The height follows from the shape, so a formula too wide for its column shrinks whole.
+        style = f"width:{width:.3f}em"
+        if not placed[address].formula.display:
+            style += f";vertical-align:{-size.depth:.3f}em"
+        yield address, _Picture(pdf, page, width, height, style)
+
+
+def _figures(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+    drawings = {at: it for at, it in sheet.pictures.items() if isinstance(it, Drawing)}
+    if not drawings:
+        return
+    from reportgen.pdf.figures import figure_pages
+
+    pdf = figure_pages(list(drawings.values()))
+    for page, (address, drawing) in enumerate(drawings.items()):
+        resolution = LONG_SIDE / max(drawing.width, drawing.height) / PIXELS_PER_POINT
+        style = f"image-resolution:{resolution:.5f}dppx"
+        yield address, _Picture(pdf, page, drawing.width, drawing.height, style)
+
+
+def _empty_jpeg(name: str, width: float, height: float) -> bytes:
+    """A header with no pixels behind it, which is enough: a JPEG goes into a PDF undecoded."""
+    scale = LONG_SIDE / max(width, height)
+    rows, columns = (max(1, round(side * scale)) for side in (height, width))
+    comment = struct.pack(">HH", 0xFFFE, len(name) + 2) + name.encode()
+    frame = struct.pack(">HHBHH4B", 0xFFC0, 11, 8, rows, columns, 1, 1, 0x11, 0)
+    scan = struct.pack(">HH6B", 0xFFDA, 8, 1, 1, 0, 0, 63, 0)
+    return b"\xff\xd8" + comment + frame + scan + b"\xff\xd9"
+
+
+class Placeholders:
+    def __init__(self, sheet: Sheet) -> None:
+        self._pictures = dict((*_formulas(sheet), *_figures(sheet)))
+        self.files = {
+            address: _empty_jpeg(address, picture.width, picture.height)
+            for address, picture in self._pictures.items()
+        }
+
+    def size(self, root: Element) -> None:
+        """Give each <img> that stands in for a picture its size and its place on the line."""
+        for image in root.iter("img"):
+            if picture := self._pictures.get(image.get("src", "")):
+                image.set("style", f"{picture.style};{image.get('style', '')}")
+                # A formula may be only a space, and every image needs a description.
+                image.set("alt", image.get("alt") or " ")
+
+    def swap(self, pdf: Any) -> None:
+        """Put the pictures into a pikepdf document. One that no page shows is left out."""
+        import pikepdf
+
+        addresses = {data: address for address, data in self.files.items()}
+        pages: dict[bytes, list[Any]] = {}
+        sources = []
+        for images in _image_tables(pdf.pages[0].Resources):
+            for name, image in list(images.items()):
+                if image.get("/Filter") != "/DCTDecode":
+                    continue
+                if address := addresses.get(image.read_raw_bytes()):
+                    picture = self._pictures[address]
+                    if picture.pdf not in pages:
+                        sources.append(pikepdf.open(io.BytesIO(picture.pdf)))
+                        pages[picture.pdf] = list(sources[-1].pages)
+                    images[name] = _unit_form(pdf, pages[picture.pdf][picture.page])
+
+
+def _image_tables(resources: Any) -> Iterator[Any]:
+    """All pages share one set of resources, but a translucent part of a page has its own."""
+    table = resources.get("/XObject", {})
+    for _, group in list(table.items()):
+        if "/Resources" in group:
+            yield from _image_tables(group.Resources)
+    yield table
+
+
+def _unit_form(pdf: Any, page: Any) -> Any:
+    """The page as a form that fills the unit square, as an image does."""
+    import pikepdf
+
+    left, bottom, right, top = map(float, page.mediabox)
+    width, height = right - left, top - bottom
+    source = page.as_form_xobject(handle_transformations=False)
+    content = source.read_bytes()
+    form = pdf.copy_foreign(source)
+    form.write(content)
+    form.Matrix = pikepdf.Object.parse(
+        f"[{1 / width:.9f} 0 0 {1 / height:.9f} {-left / width:.9f} {-bottom / height:.9f}]".encode()
+    )
+    # Antialiasing and italic overhangs reach a little past the bounds.
+    form.BBox = [left - height, bottom - height, right + height, top + height]
+    return form
