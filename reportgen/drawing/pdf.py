@@ -1,24 +1,9 @@
-"""A drawing as PDF operators. Each glyph is a form that the document holds once."""
+"""A drawing's shapes as PDF operators."""
 
 from functools import cache
-from typing import NamedTuple
 
 from reportgen.drawing.palette import channels
-from reportgen.drawing.shapes import Drawing, Glyph, Shape, coordinates
-
-
-class Operators(NamedTuple):
-    width: float
-    height: float
-    content: bytes
-    # The content of each form that `content` calls by name.
-    forms: dict[str, str]
-
-
-def to_operators(drawing: Drawing) -> Operators:
-    forms = {mark.name: mark.outline.pdf for mark in drawing.marks if isinstance(mark, Glyph)}
-    marks = (_glyph(mark) if isinstance(mark, Glyph) else _shape(mark) for mark in drawing.marks)
-    return Operators(drawing.width, drawing.height, "\n".join(["1 j", *marks]).encode(), forms)
+from reportgen.drawing.shapes import Drawing, Shape, coordinates
 
 
 def shape_operators(drawing: Drawing) -> bytes:
@@ -30,12 +15,6 @@ def shape_operators(drawing: Drawing) -> bytes:
 @cache
 def _rgb(colour: str) -> str:
     return coordinates((channel / 255 for channel in channels(colour)), 3)
-
-
-def _glyph(glyph: Glyph) -> str:
-    colour = f"{_rgb(glyph.fill)} rg " if glyph.fill else ""
-    a, b, c, d, x, y = glyph.matrix
-    return f"q {colour}{a:.5f} {b:.5f} {c:.5f} {d:.5f} {x:.2f} {y:.2f} cm /{glyph.name} Do Q"
 
 
 def _shape(shape: Shape) -> str:

@@ -32,7 +32,7 @@ class _Tree:
         self._adopt(self._document, self._kids(self._document, "/Document"))
 
     def _kids(self, tag: Any, within: str) -> list[Any]:
-        kids = []
+        kids: list[Any] = []
         for entry in tag["K"]:
             kid = entry if isinstance(entry, int) else self._object(entry)
             kids += self._tidied(kid, within) if _kind(kid) else [kid]
