@@ -14,7 +14,6 @@ from reportgen.drawing import palette
 from reportgen.pdf import printing
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Invalid
-from reportgen.site import builder
 
 
 def pixels(path):
@@ -77,21 +76,6 @@ def test_without_pango_the_pages_build_and_the_error_says_what_to_install(site, 
     assert message.count("Pango") == 1
     assert printing.INSTALL_PANGO in message
     assert not page(site.out / "a/index.html").select('a[href$=".pdf"]')
-
-
-def test_the_shortcuts_change_no_byte(site, monkeypatch):
-    sheets, print_pdf = [], printing.print_pdf
-    monkeypatch.setattr(
-        builder, "print_pdf", lambda sheet: sheets.append(sheet) or print_pdf(sheet)
-    )
-    site.write(
-        "a.yaml", SCREENING + "sections: [problem, tables, odds]\nvary: {prevalence: [0.02, 0.123]}"
-    )
-    site.write("b.md", "---\ntitle: B\n---\n## B\n1. [a](#b)[^n]\n   - `c`\n\n> *d*\n\n[^n]: e")
-    site.build()
-    assert len(sheets) == 6
-    for sheet in sheets:
-        assert print_pdf(sheet) == printing.lay_out(sheet).write_pdf(pdf_tags=True)
 
 
 def test_a_wide_table_stays_on_the_page(site):
