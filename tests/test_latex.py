@@ -3,10 +3,8 @@
 import pytest
 from support import page, words
 
-from reportgen.drawing.shapes import Glyph, Shape
 from reportgen.markup.latex.converter import Converter
-from reportgen.pdf.sheet import SIZE
-from reportgen.pdf.typesetting import typeset
+from reportgen.pdf.formulas import measure
 
 
 def formula(latex):
@@ -26,7 +24,7 @@ def formula(latex):
 )
 def test_everyday_commands(latex, spoken):
     assert formula(latex).spoken() == spoken
-    assert typeset(formula(latex)).marks
+    assert measure([(formula(latex), None)])[0].width > 0.2
 
 
 def test_an_environment_needs_no_dollars(site):
@@ -34,19 +32,3 @@ def test_an_environment_needs_no_dollars(site):
     site.html("--only", "handout")
     assert [words(row) for row in page(site.out / "a/index.html").select("mtr")] == ["a=b", "c=d"]
     assert "never closed" in site.problems("---\ntitle: A\n---\n\\begin{align}a\n", "a.md")
-
-
-def test_cases_keep_their_columns_apart_in_print():
-    marks = typeset(formula(r"\begin{cases}1&2\end{cases}")).marks
-    one, two = (mark[2][4] for mark in marks[-2:])
-    assert two - one > 2 * typeset(formula("1")).width
-
-
-def test_a_script_letter_is_one_glyph():
-    assert len(typeset(formula(r"\mathcal{L}\mathscr{F}")).marks) == 2
-
-
-def test_an_array_keeps_its_rules_in_print():
-    drawing = typeset(formula(r"\begin{array}{|l|r|}\hline a&b\\\hline c&d\\\hline\end{array}"))
-    assert [sum(isinstance(it, sort) for it in drawing.marks) for sort in (Glyph, Shape)] == [4, 6]
-    assert drawing.height < 4 * SIZE

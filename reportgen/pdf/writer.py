@@ -35,7 +35,5 @@ class PaperWriter(Writer):
 
     def _source(self, source: Chart | Image) -> str:
         address = f"picture:{len(self.pictures)}"
-        self.pictures[address] = (
-            source.drawing if isinstance(source, Chart) else source.data
-        )
+        self.pictures[address] = source.drawing if isinstance(source, Chart) else source.data
         return f'src="{address}"'
