@@ -1,92 +1,105 @@
-"""What a document is made of. Layouts select and paginate these, and nothing more.
-
-Text is HTML that still holds shielded values and references to formulas and pictures.
-"""
+"""What a document is made of. Layouts select and paginate these, and nothing more."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from reportgen.problems import Place
+from reportgen.document.inline import Inlines, Math, Picture
+from reportgen.document.nodes import Node
+
+MEDIA = ("handout", "slides")
+# The boxes that only the teacher's edition has.
+HIDDEN = ("solution", "notes")
 
 
 @dataclass(frozen=True)
-class Block:
-    kind: ClassVar[str]
-    place: Place | None = field(default=None, kw_only=True)
+class Block(Node):
+    # What references call the block, and the number that `numbering` gives it.
+    label: str = field(default="", kw_only=True)
+    number: str = field(default="", kw_only=True)
+
+
+Blocks = tuple[Block, ...]
 
 
 @dataclass(frozen=True)
 class Heading(Block):
-    kind = "heading"
+    kind, PARTS = "heading", ("text",)
     level: int
-    text: str
+    text: Inlines
     anchor: str
 
 
 @dataclass(frozen=True)
-class Prose(Block):
-    """A paragraph, a list or a quotation. `paragraphs` are its runs of text, for measuring."""
-
-    kind = "prose"
-    text: str
-    paragraphs: tuple[str, ...]
-    indented: bool = False
+class Paragraph(Block):
+    kind, PARTS = "paragraph", ("text",)
+    text: Inlines
+    # In a list whose items have no blank lines between them.
+    tight: bool = False
 
 
 @dataclass(frozen=True)
 class Code(Block):
     kind = "code"
-    text: str
-    lines: tuple[str, ...]
+    source: str
+    language: str = ""
 
 
 @dataclass(frozen=True)
 class Equation(Block):
-    kind = "equation"
-    text: str
+    kind, PARTS = "equation", ("text",)
+    text: tuple[Math]
     # How far it shrinks to fit a slide.
     scale: float = 1
 
 
-class Cell(NamedTuple):
-    text: str
+@dataclass(frozen=True)
+class Cell(Node):
+    kind, PARTS = "cell", ("text",)
+    text: Inlines
     align: str
     # Space on the right, in ems, that lines this number's decimal sign up with its column's.
     padding: float = 0
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row(Node):
+    kind, PARTS = "row", ("cells",)
     cells: tuple[Cell, ...]
     total: bool = False
 
 
 @dataclass(frozen=True)
 class Table(Block):
-    kind = "table"
+    kind, PARTS = "table", ("caption", "head", "rows")
     head: tuple[Cell, ...]
     rows: tuple[Row, ...]
     name: str = ""
-    caption: str = ""
+    caption: Inlines = ()
     scale: float = 1
 
 
 @dataclass(frozen=True)
 class Figure(Block):
-    kind = "figure"
-    text: str
+    kind, PARTS = "figure", ("text", "caption")
+    text: tuple[Picture]
     name: str = ""
-    caption: str = ""
+    caption: Inlines = ()
     # In ems, once it has been fitted to a slide.
     height: float = 0
+
+
+@dataclass(frozen=True)
+class Rule(Block):
+    kind = "rule"
 
 
 @dataclass(frozen=True)
 class Break(Block):
     """Starts a new slide, under a new title or the same one."""
 
-    kind = "break"
-    title: str
+    kind, PARTS = "break", ("title",)
+    title: Inlines = ()
 
 
 @dataclass(frozen=True)
@@ -95,32 +108,52 @@ class Pause(Block):
 
 
 @dataclass(frozen=True)
-class Box(Block):
-    kind = "box"
+class Container(Block):
+    """A block of blocks. One that is `continued` began on an earlier slide."""
+
+    PARTS: ClassVar[tuple[str, ...]] = ("children",)
+    children: Blocks
+    continued: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Box(Container):
+    kind, PARTS = "box", ("title", "children")
     name: str
-    title: str
-    children: tuple[Block, ...]
+    title: Inlines = ()
+
+
+@dataclass(frozen=True)
+class Quote(Container):
+    kind = "quote"
+
+
+@dataclass(frozen=True)
+class Item(Container):
+    """`position` is the item's own number, which it keeps when its list is split."""
+
+    kind = "item"
+    position: int = 1
+
+
+@dataclass(frozen=True)
+class Items(Container):
+    """A list. `marker` is "" for bullets, or how its first item would be marked, such as "1."."""
+
+    kind = "items"
+    marker: str = ""
+
+
+def is_box(block: Node, *names: str) -> bool:
+    return isinstance(block, Box) and block.name in names
 
 
 def for_medium(blocks: Iterable[Block], medium: str) -> Iterator[Block]:
     """The blocks of the "handout" or of the "slides"."""
     for block in blocks:
-        if isinstance(block, Box) and block.name in ("handout", "slides"):
+        if isinstance(block, Box) and block.name in MEDIA:
             yield from for_medium(block.children if block.name == medium else (), medium)
-        elif isinstance(block, Box):
+        elif isinstance(block, Container):
             yield replace(block, children=tuple(for_medium(block.children, medium)))
         elif medium == "slides" or not isinstance(block, Break | Pause):
             yield block
-
-
-def texts(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        if isinstance(block, Box):
-            yield from texts(block.children)
-        elif isinstance(block, Table):
-            yield from (
-                cell.text
-                for row in (block.head, *(row.cells for row in block.rows))
-                for cell in row
-            )
-        yield from (getattr(block, name, "") for name in ("text", "caption"))

@@ -13,28 +13,33 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markupsafe import Markup
 
-from reportgen.document.blocks import Block
-from reportgen.document.content import Content
+from reportgen.document.blocks import Block, Code
 from reportgen.document.formulas import Formula
+from reportgen.document.inline import Math
 from reportgen.exam.paper import Composer, Part, Question
-from reportgen.markup import shield
 from reportgen.problems import Place
 from reportgen.web.writer import WebWriter
 
 # In text, Moodle would take { for a cloze field, and \( or $$ for a formula.
-_INERT = {"{": "&#123;", "\\": "\\&#8288;", "$": "$&#8288;"}
-_INERT_TEXT = str.maketrans(_INERT | {shield.hidden(sign): safe for sign, safe in _INERT.items()})
+_INERT = str.maketrans({"{": "&#123;", "\\": "\\&#8288;", "$": "$&#8288;"})
 
 
 class MoodleWriter(WebWriter):
     """Formulas as TeX between \\( \\) or \\[ \\], which Moodle's MathJax filter renders."""
 
-    def __init__(self, content: Content, macros: Sequence[tuple[str, str]]) -> None:
-        super().__init__(content)
+    def __init__(self, macros: Sequence[tuple[str, str]]) -> None:
+        super().__init__()
         self._macros = macros
 
-    def __call__(self, text: str) -> Markup:
-        return super().__call__(text.translate(_INERT_TEXT))
+    def code(self, block: Code) -> Markup:
+        return Markup(super().code(block).translate(_INERT))
+
+    def _text(self, text: str, place: Place | None) -> str:
+        return super()._text(text, place).translate(_INERT)
+
+    def _inline_formula(self, math: Math) -> str:
+        """Whole, since MathJax breaks its own lines."""
+        return self._formula(math.formula, math.place)
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         tex = formula.tex
@@ -63,7 +68,7 @@ class _Variant:
 
     def __init__(self, question: Question, composer: Composer) -> None:
         self.question, self.theme = question, composer.theme
-        self.write = MoodleWriter(composer.content, composer.theme.design.macros)
+        self.write = MoodleWriter(composer.theme.design.macros)
 
     def _html(
         self, blocks: Sequence[Block] = (), parts: Sequence[Part] = (), **more: object

@@ -5,8 +5,10 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from reportgen.course.files import NamedFiles
-from reportgen.document.blocks import Block, for_medium, texts
+from reportgen.document import inline
+from reportgen.document.blocks import Block, for_medium
 from reportgen.document.content import Content
+from reportgen.document.numbering import Scope
 from reportgen.exam.draws import shuffled_number
 from reportgen.exam.spec import PartSpec, QuestionSpec
 from reportgen.formats import Numbers
@@ -14,11 +16,10 @@ from reportgen.kinds.results import plain
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.fences import own_lines
-from reportgen.markup.parser import Parser
+from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
-from reportgen.slides.measuring import Ruler
 from reportgen.templating.lectures import LectureSurroundings, LiveScenario, filled_lines
 from reportgen.templating.questions import Questions, Ready
 from reportgen.templating.sections import Sections
@@ -108,7 +109,7 @@ class Composer:
 
     def __init__(self, theme: Theme, files: NamedFiles) -> None:
         self.theme, self.content = theme, Content()
-        self._parser = Parser(self.content, theme, LectureSurroundings(files, {}))
+        self._parser = theme.parser(self.content, LectureSurroundings(files, {}))
 
     def blocks(
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
@@ -119,8 +120,10 @@ class Composer:
             if not isinstance(text, Text)
             else list(filled_lines(text, 0, self.theme, values))
         )
-        blocks = for_medium(self._parser.parse(lines, secret), "handout")
-        return list(on_paper(blocks, Ruler(self.content)))
+        blocks = for_medium(
+            self._parser.parse(lines, secret, Scope.HIDDEN if secret else Scope.HANDOUT), "handout"
+        )
+        return list(on_paper(blocks, measure))
 
     def question(
         self,
@@ -196,7 +199,7 @@ class Composer:
         """The first option is the right one. A wrong one that prints like another is dropped."""
         distinct: dict[str, list[Block]] = {}
         for option in options:
-            distinct.setdefault(" ".join(map(self.content.plain, texts(option))).strip(), option)
+            distinct.setdefault(inline.plain(option), option)
         if len(distinct) < 2:
             raise Invalid(f"all the choices of part ({part.letter}) print alike")
         order = sorted(range(len(distinct)), key=lambda position: shuffled_number(*salt, position))

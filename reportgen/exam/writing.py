@@ -51,7 +51,7 @@ def compose(paper: Paper) -> Composed:
     sheets = {}
     for folder in (PAPERS, KEYS):
         # A writer gathers only the formulas and figures that its own layout shows.
-        write = PaperWriter(composer.content)
+        write = PaperWriter()
         page = paper.theme.layout(
             "layouts/exam.html", questions=questions, solved=folder == KEYS, write=write, **about
         )

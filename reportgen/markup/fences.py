@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reportgen.markup import shield
 from reportgen.problems import Invalid, Place, Problem, Refused
 from reportgen.reading.keywords import SAME, Words
 
@@ -33,10 +32,21 @@ _CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`)(?:<!--)?(?:(?!<!--).)*?(?<!
 _NEAR_FENCE = re.compile(r"\s*(?:::|: :+|;;;)\s*\{?\.?(\w+).*")
 
 
+class Fence(NamedTuple):
+    """What opens a block, a "break" or a "pause". Without a name, it is where a hidden block was."""
+
+    name: str
+    title: str
+    place: Place | None
+    # How many lines further on the block closes.
+    length: int = 0
+
+
 class Line(NamedTuple):
     text: str
     place: Place | None
     code: bool = False
+    fence: Fence | None = None
 
 
 def own_lines(markdown: str) -> list[Line]:
@@ -44,38 +54,54 @@ def own_lines(markdown: str) -> list[Line]:
     return [Line(text, None) for text in markdown.split("\n")]
 
 
-class Fence(NamedTuple):
-    """A block's opening line, or with no name its closing line; or a "break" or a "pause"."""
-
-    name: str
-    title: str
-    place: Place | None
+class _Open(NamedTuple):
+    fence: Fence
+    indent: int
+    position: int
 
 
 @dataclass
 class _Scanner:
     show_hidden: bool
     lines: list[Line] = field(default_factory=list)
-    fences: list[Fence] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    open_blocks: list[tuple[Fence, int]] = field(default_factory=list)
+    open_blocks: list[_Open] = field(default_factory=list)
     code: tuple[re.Match[str], Place | None] | None = None
     comment: Line | None = None
 
     @property
     def visible(self) -> bool:
-        return self.show_hidden or not any(fence.name in HIDDEN for fence, _ in self.open_blocks)
+        return self.show_hidden or not any(it.fence.name in HIDDEN for it in self.open_blocks)
 
-    def keep(self, text: str, place: Place | None, code: bool = False) -> None:
-        if self.visible:
-            indent = self.open_blocks[-1][1] if self.open_blocks else 0
-            self.lines.append(Line(text[:indent].lstrip(" ") + text[indent:], place, code))
+    @property
+    def indent(self) -> int:
+        return self.open_blocks[-1].indent if self.open_blocks else 0
 
-    def mark(self, fence: Fence) -> None:
+    def keep(self, line: Line) -> None:
+        """A block's lines are indented at least as far as it is, to stay in its list item."""
         if self.visible:
-            self.fences.append(fence)
-            mark = shield.reference(shield.FENCE, len(self.fences) - 1)
-            self.lines += [Line(text, fence.place) for text in ("", mark + fence.title, "")]
+            missing = self.indent - (len(line.text) - len(line.text.lstrip(" ")))
+            self.lines.append(line._replace(text=" " * missing + line.text))
+
+    def mark(self, fence: Fence, indent: int = 0) -> None:
+        self.keep(Line(" " * indent + ":::", fence.place, fence=fence))
+
+    def _open(self, fence: Fence, indent: int) -> None:
+        if len(self.open_blocks) == MAX_DEPTH:
+            raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=fence.place)
+        self.open_blocks.append(_Open(fence, max(indent, self.indent), len(self.lines)))
+        self.mark(fence)
+
+    def _close(self, place: Place | None) -> None:
+        was_visible = self.visible
+        self.keep(Line(":::", place))
+        fence, indent, position = self.open_blocks.pop()
+        if was_visible:
+            closed = fence._replace(length=len(self.lines) - 1 - position)
+            self.lines[position] = self.lines[position]._replace(fence=closed)
+        else:
+            # The text around it then parses alike in both editions.
+            self.mark(Fence("", "", place), indent)
 
     def read(self, line: Line) -> None:
         text, place = line.text, line.place
@@ -92,7 +118,7 @@ class _Scanner:
                 return
         if opening := _CODE_FENCE.fullmatch(text):
             self.code = (opening, place)
-            self.keep(text, place, code=True)
+            self.keep(Line(text, place, code=True))
         elif fence := _FENCE.fullmatch(text.expandtabs(4)):
             self._read_fence(len(fence[1]), fence[2], fence[3] or "", place)
         elif ":::" in _CODE_SPAN_OR_COMMENT.sub("", text) or _is_mistyped_fence(text):
@@ -100,10 +126,10 @@ class _Scanner:
             self.problems.append(Problem("stray :::", place, hint))
         elif slide := re.fullmatch(r"-{3,}(?:\s+([^|]*?))?\s*", text):
             self.mark(Fence("break", slide[1] or "", place))
-        elif text.rstrip() == ". . .":
-            self.mark(Fence("pause", "", place))
+        elif text.strip() == ". . .":
+            self.mark(Fence("pause", "", place), text.index("."))
         else:
-            self.keep(text, place)
+            self.keep(Line(text, place))
 
     def _read_code(
         self, text: str, place: Place | None, opening: re.Match[str], start: Place | None
@@ -120,7 +146,7 @@ class _Scanner:
             )
         if text.strip(" >\t").startswith(ticks) and not text.strip(" >\t" + ticks[0]):
             self.code = None
-        self.keep(text, place, code=True)
+        self.keep(Line(text, place, code=True))
 
     def _read_fence(
         self, indent: int, written: str | None, title: str, place: Place | None
@@ -134,13 +160,9 @@ class _Scanner:
             elif name not in HIDDEN and (meant := _hidden_name_in(title)):
                 message = f"this block would be published, though it is marked {meant}"
                 self.problems.append(Problem(message, place, f"open it with ::: {meant}"))
-            if len(self.open_blocks) == MAX_DEPTH:
-                raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=place)
-            self.open_blocks.append((Fence(name or "solution", title, place), indent))
-            self.mark(self.open_blocks[-1][0])
+            self._open(Fence(name or "solution", title, place), indent)
         elif self.open_blocks:
-            self.mark(Fence("", "", place))
-            self.open_blocks.pop()
+            self._close(place)
         else:
             self.problems.append(
                 Problem(
@@ -176,8 +198,8 @@ def _is_mistyped_fence(text: str) -> bool:
     return bool(near and NAMES.find(near[1]))
 
 
-def scan(lines: Iterable[Line], show_hidden: bool) -> tuple[list[Line], list[Fence]]:
-    """The lines to publish, each fence among them replaced by a reference to the second list."""
+def scan(lines: Iterable[Line], show_hidden: bool) -> list[Line]:
+    """The lines to publish, without comments, and with their fences marked."""
     scanner = _Scanner(show_hidden)
     for line in lines:
         scanner.read(line)
@@ -198,8 +220,8 @@ def scan(lines: Iterable[Line], show_hidden: bool) -> tuple[list[Line], list[Fen
         hint = "close it with a line of :::"
         problems += [
             Problem(f"this {fence.name} block is never closed", fence.place, hint)
-            for fence, _ in scanner.open_blocks
+            for fence, _, _ in scanner.open_blocks
         ]
     if problems:
         raise Refused(*problems)
-    return scanner.lines, scanner.fences
+    return scanner.lines

@@ -1,7 +1,7 @@
 """Keeps values inert on their way through Markdown and LaTeX.
 
 A value's punctuation moves into Unicode's private use area, where no parser sees any syntax, and
-the final writer moves it back and escapes it, once. Marks around the value tell a formula whether
+the parser moves it back into plain text. Marks around the value tell a formula whether
 to set it as text or as a number.
 """
 
@@ -11,8 +11,8 @@ import string
 from reportgen.formats import Number
 
 TEXT, NUMBER, END = "\ue000", "\ue001", "\ue002"
-# Each of these is followed by a number and by END.
-FORMULA, PICTURE, FENCE, LINE, NOTE = "\ue003", "\ue004", "\ue005", "\ue006", "\ue007"
+_LINE = "\ue003"
+LINE_MARK = re.compile(f"{_LINE}(\\d+){END}")
 
 VALUE = re.compile(f"([{TEXT}{NUMBER}])([^{END}]*){END}")
 # Our own characters, and those that XML cannot hold.
@@ -41,9 +41,5 @@ def without_marks(text: str) -> str:
     return text.translate(_RESERVED)
 
 
-def reference(mark: str, number: int) -> str:
-    return f"{mark}{number}{END}"
-
-
-def references(marks: str) -> re.Pattern[str]:
-    return re.compile(f"([{marks}])(\\d+){END}")
+def line_mark(number: int) -> str:
+    return f"{_LINE}{number}{END}"

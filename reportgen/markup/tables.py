@@ -4,15 +4,12 @@ import re
 from collections.abc import Sequence
 
 from reportgen.document.blocks import Cell, Row
-from reportgen.markup import shield
+from reportgen.document.inline import Inlines, PlainText, Styled, plain
+from reportgen.document.nodes import walk
 
 # Widths in the text face, in ems, with tabular figures.
 DIGIT, MARK, PERCENT = 0.56, 0.24, 0.83
 _NUMBER = re.compile(r"(?:[<>≈]\s)?[−-]?\d[\d.,]*(?:\s×\s10[⁻⁰¹²³⁴-⁹]+|[⁻⁰¹²³⁴-⁹]+)?%?|−?∞|—|")
-
-
-def _bare(text: str) -> str:
-    return shield.revealed(re.sub(r"</?strong>", "", text)).replace("&gt;", ">").strip()
 
 
 def _tail_width(number: str, decimal_sign: str) -> float:
@@ -25,16 +22,23 @@ def _tail_width(number: str, decimal_sign: str) -> float:
     )
 
 
+def _opens_in_bold(text: Inlines) -> bool:
+    return bool(text) and isinstance(text[0], Styled) and text[0].style == "strong"
+
+
 def aligned(
-    head: Sequence[str], body: Sequence[Sequence[str]], stated: Sequence[str], decimal_sign: str
+    head: Sequence[Inlines],
+    body: Sequence[Sequence[Inlines]],
+    stated: Sequence[str],
+    decimal_sign: str,
 ) -> tuple[tuple[Cell, ...], tuple[Row, ...]]:
     """`stated` holds each column's alignment as the Markdown gives it, or ""."""
     columns = []
     for position, (title, *texts) in enumerate(zip(head, *body, strict=True)):
-        numbers = [_bare(text) for text in texts]
+        numbers = [plain(text) for text in texts]
         numeric = (
             any(numbers)
-            and not any(shield.FORMULA in text for text in texts)
+            and all(isinstance(node, PlainText | Styled) for text in texts for node in walk(text))
             and all(_NUMBER.fullmatch(number) for number in numbers)
         )
         if numeric and stated[position] in ("", "right"):
@@ -50,5 +54,5 @@ def aligned(
     header, *rows = zip(*columns, strict=True)
     last = rows[-1] if len(rows) > 1 else None
     return header, tuple(
-        Row(cells, cells is last and cells[0].text.startswith("<strong>")) for cells in rows
+        Row(cells, cells is last and _opens_in_bold(cells[0].text)) for cells in rows
     )

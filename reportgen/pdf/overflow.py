@@ -4,18 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from reportgen.pdf.sheet import Sheet
-from reportgen.problems import Place, Problem, Refused
+from reportgen.problems import Problem, Refused
+from reportgen.slides.pagination import too_full
 
 # In CSS pixels: how near an edge of the page content may come.
 SIDE, FOOT = 16, 34
-
-
-def too_full(title: str, place: Place | None) -> Problem:
-    return Problem(
-        f'the slide "{title}" cannot be made to fit',
-        place,
-        "split it with a line of ---, break a wide formula with aligned, or move prose into ::: handout",
-    )
 
 
 def _leaves(box: Any) -> Iterator[Any]:

@@ -3,14 +3,14 @@
 import html
 import re
 
-from markupsafe import Markup
-
 from reportgen.course.images import Image
-from reportgen.document.content import Chart, Content
+from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
+from reportgen.document.inline import Link
 from reportgen.drawing.shapes import Drawing
+from reportgen.fonts import font_files_for
 from reportgen.pdf.sheet import PlacedFormula
-from reportgen.problems import Place
+from reportgen.problems import Invalid, Place
 from reportgen.templating.writer import Writer
 
 
@@ -19,14 +19,21 @@ class PaperWriter(Writer):
 
     on_paper = True
 
-    def __init__(self, content: Content) -> None:
-        super().__init__(content)
+    def __init__(self) -> None:
+        super().__init__()
         self.pictures: dict[str, PlacedFormula | Drawing | bytes] = {}
         self._addresses: dict[Formula, str] = {}
 
-    def __call__(self, text: str) -> Markup:
+    def _text(self, text: str, place: Place | None) -> str:
+        try:
+            font_files_for(text)
+        except Invalid as fault:
+            raise Invalid(fault.message, fault.hint, place=place) from fault
+        return super()._text(text, place)
+
+    def _link(self, link: Link, inner: str) -> str:
         # A link to a neighbouring page means nothing in a PDF, which travels alone.
-        return super().__call__(re.sub(r'<a href="(?!#|\w+:)[^"]*"', "<a", text))
+        return super()._link(link, inner) if re.match(r"#|\w+:", link.address) else inner
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         address = self._addresses.setdefault(formula, f"formula:{len(self.pictures)}")

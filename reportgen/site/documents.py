@@ -11,7 +11,6 @@ from reportgen.course.scenarios import Scenario
 from reportgen.document.content import Content
 from reportgen.kinds.results import to_json
 from reportgen.markup.fences import own_lines
-from reportgen.markup.parser import Parser
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF, SUMMARY
@@ -67,12 +66,10 @@ def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
         composed.products[RESULTS] = {RESULTS: to_json(results).encode()}
     theme = theme_for(context.design, context.language(spec.language), spec.digits)
     sections = Sections(spec, results, theme, content)
-    content.blocks = Parser(content, theme).parse(
-        own_lines(sections.whole()), context.options.teacher
-    )
+    blocks = theme.parser(content).parse(own_lines(sections.whole()), context.options.teacher)
     topic = variant_name(scenario, theme) or sections.topic
     composed.listing = {"type": "scenario", "title": sections.title, "topic": topic}
-    return Document(content, theme, _about(job, composed.listing))
+    return Document(blocks, theme, _about(job, composed.listing))
 
 
 def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
@@ -83,13 +80,13 @@ def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
     overview = Overview(batch, theme, content)
     if SUMMARY in job.products:
         composed.products[SUMMARY] = {SUMMARY: overview.csv()}
-    content.blocks = Parser(content, theme).parse(own_lines(overview.markdown(job.variant_links)))
+    blocks = theme.parser(content).parse(own_lines(overview.markdown(job.variant_links)))
     composed.listing = {
         "type": "batch",
         "title": overview.sections.title,
         "topic": overview.sections.topic,
     }
-    return Document(content, theme, _about(job, composed.listing))
+    return Document(blocks, theme, _about(job, composed.listing))
 
 
 def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
@@ -97,8 +94,8 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     theme = theme_for(context.design, context.language(front.language), 3)
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
     web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
-    parser = Parser(content, theme, LectureSurroundings(files, lecture.pages, web_page))
-    content.blocks = parser.parse(lecture_lines(lecture, theme, content), context.options.teacher)
+    parser = theme.parser(content, LectureSurroundings(files, lecture.pages, web_page))
+    blocks = parser.parse(lecture_lines(lecture, theme, content), context.options.teacher)
     date = lecture.date.isoformat() if lecture.date else ""
     composed.listing = {
         "type": "lecture",
@@ -107,7 +104,7 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
         "date": date,
     }
     return Document(
-        content,
+        blocks,
         theme,
         _about(job, composed.listing, authors=front.authors or context.settings.authors),
     )

@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from reportgen.document.content import Content
 from reportgen.output.manifest import Manifest
 from reportgen.reading.keywords import slug
 from reportgen.resources import FONTS, font_file
@@ -39,7 +38,7 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
     if context.options.preview:
         for document in documents:
             document["links"] += [pdf for web, pdf in PRINTED.items() if web in document["links"]]
-    write = WebWriter(Content())
+    write = WebWriter()
     pages = [(it["id"], it["title"]) for it in documents if HANDOUT in it["links"]]
     texts = {
         FRONT_PAGE: theme.layout(

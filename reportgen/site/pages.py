@@ -3,36 +3,31 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from reportgen.document.blocks import Block, Heading, for_medium
-from reportgen.document.content import Content
-from reportgen.markup import shield
+from reportgen.document.blocks import Block, Blocks, Heading, for_medium
+from reportgen.pdf.formulas import measure
 from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.writer import PaperWriter
+from reportgen.slides.fitting import on_paper
+from reportgen.slides.pagination import Slide, paginate
 from reportgen.templating.theme import Theme
 from reportgen.templating.writer import Writer
 from reportgen.web.search import search_script
 from reportgen.web.writer import WebWriter
-
-if TYPE_CHECKING:
-    from reportgen.slides.pagination import Slide
 
 
 @dataclass(frozen=True)
 class Document:
     """`about` is what layouts know besides the blocks: the title, the course, the links."""
 
-    content: Content
+    blocks: Blocks
     theme: Theme
     about: dict[str, Any]
 
     @cached_property
-    def slides(self) -> "list[Slide]":
-        # Measuring needs the formula typesetter, which a web handout does without.
-        from reportgen.slides.pagination import paginate
-
-        return paginate(self.content, shield.shielded(self.about["title"]))
+    def slides(self) -> list[Slide]:
+        return paginate(self.blocks, self.about["title"], measure)
 
     def _handout(self, layout: str, write: Writer, shown: Iterable[Block]) -> str:
         blocks = list(shown)
@@ -42,22 +37,19 @@ class Document:
         )
 
     def web_handout(self) -> dict[str, bytes]:
-        write = WebWriter(self.content)
-        blocks = for_medium(self.content.blocks, "handout")
+        write = WebWriter()
+        blocks = list(for_medium(self.blocks, "handout"))
         files = {
             "index.html": self._handout("layouts/handout.html", write, blocks).encode(),
             **write.files,
         }
         if "/" not in self.about["id"]:
-            files["search.js"] = search_script(self.content, self.about["id"])
+            files["search.js"] = search_script(blocks, self.about["id"])
         return files
 
     def paper_handout(self) -> Sheet:
-        from reportgen.slides.fitting import on_paper
-        from reportgen.slides.measuring import Ruler
-
-        write = PaperWriter(self.content)
-        blocks = on_paper(for_medium(self.content.blocks, "handout"), Ruler(self.content))
+        write = PaperWriter()
+        blocks = on_paper(for_medium(self.blocks, "handout"), measure)
         return Sheet(
             self._handout("layouts/handout-paper.html", write, blocks),
             self.theme.stylesheet("content", "paper"),
@@ -65,14 +57,14 @@ class Document:
         )
 
     def web_slides(self) -> dict[str, bytes]:
-        write = WebWriter(self.content)
+        write = WebWriter()
         page = self.theme.layout(
             "layouts/slides.html", slides=self.slides, write=write, **self.about
         )
         return {"slides.html": page.encode(), **write.files}
 
     def paper_slides(self) -> Sheet:
-        write = PaperWriter(self.content)
+        write = PaperWriter()
         page = self.theme.layout(
             "layouts/slides.html", slides=self.slides, write=write, **self.about
         )

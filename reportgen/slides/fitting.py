@@ -8,34 +8,35 @@ from reportgen.document.blocks import (
     Block,
     Box,
     Code,
+    Container,
     Equation,
     Figure,
     Heading,
+    Items,
+    Paragraph,
     Pause,
-    Prose,
+    Quote,
     Table,
+    is_box,
 )
-from reportgen.document.content import REFERENCE
-from reportgen.markup import shield
-from reportgen.slides.measuring import LINE, SMALL, Ruler
+from reportgen.document.inline import Inlines
+from reportgen.document.nodes import find
+from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Measure, Ruler, aspect
 
 PAPER_WIDTH = 45.3
 GAP = 0.6
 BOX_PADDING = 0.9
 COLUMN_GAP = 1.5
-CODE_SIZE, CODE_ADVANCE = 0.8, 0.6
+CODE_SIZE = 0.8
+LIST_INDENT, QUOTE_INDENT = 1.4, 1.1
 SMALLEST_SHRINK = 0.5
 SHORTEST_FIGURE = 11
 
 
 def has_figure(block: Block) -> bool:
     return isinstance(block, Figure) or (
-        isinstance(block, Box) and any(map(has_figure, block.children))
+        isinstance(block, Container) and any(map(has_figure, block.children))
     )
-
-
-def _number(text: str) -> int:
-    return int(REFERENCE.findall(text)[0][1])
 
 
 @dataclass(frozen=True)
@@ -45,22 +46,25 @@ class Fitter:
     ruler: Ruler
     width: float
 
-    def inside(self, box: Box) -> "Fitter":
-        if box.name == "columns":
-            count = max(len(box.children), 1)
-            return replace(self, width=(self.width - COLUMN_GAP * (count - 1)) / count)
-        return (
-            self
-            if box.name == "column"
-            else replace(self, width=self.width - 2 * BOX_PADDING - 0.2)
-        )
+    def inside(self, box: Container) -> "Fitter":
+        match box:
+            case Box(name="columns"):
+                count = max(len(box.children), 1)
+                return replace(self, width=(self.width - COLUMN_GAP * (count - 1)) / count)
+            case Box() if box.name != "column":
+                return replace(self, width=self.width - 2 * BOX_PADDING - 0.2)
+            case Items():
+                return replace(self, width=self.width - LIST_INDENT)
+            case Quote():
+                return replace(self, width=self.width - QUOTE_INDENT)
+        return self
 
-    def _caption(self, text: str) -> float:
+    def _caption(self, text: Inlines) -> float:
         return self.ruler.paragraph(text, self.width / SMALL) * SMALL + 0.35 if text else 0
 
     def shrink(self, block: Equation | Table) -> float:
         if isinstance(block, Equation):
-            return min(1, self.width / self.ruler.formula(_number(block.text)).width)
+            return min(1, self.width / self.ruler.formula(block.text[0].formula).width)
         narrowest, widest = (sum(side) for side in zip(*self.ruler.columns(block), strict=True))
         return min(1, self.width / narrowest, max(0.8, self.width / widest))
 
@@ -81,27 +85,23 @@ class Fitter:
         match block:
             case Heading():
                 return self.ruler.paragraph(block.text, self.width, bold=True)
-            case Prose():
-                room = self.width - (2.2 if block.indented else 0)
-                if self._widest_formula(block.text) > room:
+            case Paragraph():
+                if self.ruler.widest_formula(block.text) > self.width:
                     return math.inf
-                return sum(
-                    self.ruler.paragraph(text, room) + 0.5 * block.indented
-                    for text in block.paragraphs
-                )
+                return self.ruler.paragraph(block.text, self.width)
             case Code():
                 columns = (self.width - 2 * BOX_PADDING) // (CODE_SIZE * CODE_ADVANCE)
                 return (
                     sum(
                         len(line) // (columns - 4 * (len(line) > columns) + 0.01) + 1
-                        for line in block.lines
+                        for line in block.source.splitlines()
                     )
                     * LINE
                     * CODE_SIZE
                     + 1.2
                 )
             case Equation():
-                return self.ruler.formula(_number(block.text)).height * self.shrink(block) + 0.4
+                return self.ruler.formula(block.text[0].formula).height * self.shrink(block) + 0.4
             case Table():
                 head, rows = self.table_parts(block)
                 return head + sum(rows)
@@ -112,18 +112,12 @@ class Fitter:
                 return max(
                     (self.inside(block).height([column]) for column in block.children), default=0
                 )
-            case Box():
+            case Container():
                 return self.inside(block).height(block.children) + self.frame(block)
         return 0
 
-    def _widest_formula(self, text: str) -> float:
-        formulas = (
-            int(number) for mark, number in REFERENCE.findall(text) if mark == shield.FORMULA
-        )
-        return max((self.ruler.formula(number).width for number in formulas), default=0)
-
-    def frame(self, box: Box) -> float:
-        if box.name in ("column", "columns"):
+    def frame(self, box: Container) -> float:
+        if not isinstance(box, Box) or box.name in ("column", "columns"):
             return 0
         titled = box.title or box.name != "callout"
         return 1.1 + (
@@ -131,7 +125,7 @@ class Fitter:
         )
 
     def _full_height(self, figure: Figure) -> float:
-        return self.width / self.ruler.aspect(_number(figure.text))
+        return self.width / aspect(figure.text[0])
 
     def fitted(self, blocks: Sequence[Block], room: float) -> tuple[Block, ...]:
         """The blocks with the sizes that they get in `room`."""
@@ -144,9 +138,9 @@ class Fitter:
         if isinstance(block, Figure):
             height = min(SHORTEST_FIGURE + spare, self._full_height(block))
             return replace(block, height=round(height, 2))
-        if isinstance(block, Box):
+        if isinstance(block, Container):
             inside, room = self.inside(block), self._height(block) + spare - self.frame(block)
-            if block.name == "columns":
+            if is_box(block, "columns"):
                 return replace(
                     block,
                     children=tuple(inside.fitted([column], room)[0] for column in block.children),
@@ -167,12 +161,10 @@ class Fitter:
                 if all(head + sum(heights[start : start + size]) <= room for start in starts):
                     break
             yield from (replace(block, rows=block.rows[start : start + size]) for start in starts)
-        elif isinstance(block, Box) and block.name != "columns":
-            inner_room = room - self.frame(block)
-            yield from (
-                replace(block, children=part)
-                for part in self.inside(block).packed(block.children, inner_room)
-            )
+        elif isinstance(block, Container) and not is_box(block, "columns"):
+            parts = self.inside(block).packed(block.children, room - self.frame(block))
+            for position, part in enumerate(parts):
+                yield replace(block, children=part, continued=block.continued or position > 0)
         else:
             yield block
 
@@ -182,7 +174,9 @@ class Fitter:
         for piece in (piece for block in blocks for piece in self.pieces(block, room)):
             if part and self.height([*part, piece]) > room:
                 leads = (
-                    isinstance(piece, Equation) and isinstance(part[-1], Prose) and len(part) > 1
+                    isinstance(piece, Equation)
+                    and isinstance(part[-1], Paragraph)
+                    and len(part) > 1
                 )
                 carried = [part.pop()] if leads and self.height([part[-1], piece]) <= room else []
                 yield tuple(part)
@@ -191,14 +185,18 @@ class Fitter:
         yield tuple(part)
 
 
-def on_paper(blocks: Iterable[Block], ruler: Ruler, width: float = PAPER_WIDTH) -> Iterator[Block]:
+def on_paper(blocks: Iterable[Block], measure: Measure) -> tuple[Block, ...]:
     """A table that no wrapping would fit on A4 gets smaller type, or it would run off the page."""
-    for block in blocks:
+
+    def fitted(block: Block, fitter: Fitter) -> Block:
         if isinstance(block, Table):
-            narrowest = sum(low for low, _ in ruler.columns(block))
-            yield replace(block, scale=min(1, math.floor(width / narrowest * 100) / 100))
-        elif isinstance(block, Box):
-            inside = Fitter(ruler, width).inside(block).width
-            yield replace(block, children=tuple(on_paper(block.children, ruler, inside)))
-        else:
-            yield block
+            narrowest = sum(low for low, _ in fitter.ruler.columns(block))
+            return replace(block, scale=min(1, math.floor(fitter.width / narrowest * 100) / 100))
+        if isinstance(block, Container):
+            inside = fitter.inside(block)
+            return replace(block, children=tuple(fitted(it, inside) for it in block.children))
+        return block
+
+    blocks = tuple(blocks)
+    page = Fitter(Ruler(measure, list(find(Table, blocks))), PAPER_WIDTH)
+    return tuple(fitted(block, page) for block in blocks)

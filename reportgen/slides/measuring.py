@@ -4,17 +4,31 @@ Slides are paginated before either a browser or WeasyPrint sees them, so that bo
 pages. The figures here are those of static/slides.css, in ems of the slide's body type.
 """
 
-import html
 import re
-from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from reportgen.document.blocks import Cell, Table
-from reportgen.document.content import REFERENCE, Chart, Content
+from reportgen.document.charts import Chart
+from reportgen.document.formulas import Formula
+from reportgen.document.inline import (
+    Inline,
+    Inlines,
+    LineBreak,
+    Math,
+    Note,
+    Picture,
+    PlainText,
+    Styled,
+    Verbatim,
+)
+from reportgen.document.nodes import Node, find
 from reportgen.fonts import advance
-from reportgen.markup import shield
-from reportgen.pdf import formulas
+from reportgen.problems import Place
+
+# Gives each formula's width and height, in ems of the text around it.
+Measure = Callable[[Sequence[tuple[Formula, Place | None]]], Sequence[Any]]
 
 LINE = 1.35
 SMALL = 0.72
@@ -23,6 +37,8 @@ SAFETY = 1.03
 CELL_PADDING = 1.2
 ROW_PADDING = 0.4
 INLINE_PICTURE = 6
+NOTE_SIZE = 0.62
+CODE_ADVANCE = 0.6
 
 
 class Size(NamedTuple):
@@ -35,73 +51,98 @@ def _advance(character: str, bold: bool) -> float:
     return advance("0" if character.isdigit() else character, bold) * SAFETY
 
 
+@lru_cache(8192)
+def _width(word: str, bold: bool) -> float:
+    return sum(_advance(letter, bold) for letter in word)
+
+
+def aspect(picture: Picture) -> float:
+    source = picture.source.drawing if isinstance(picture.source, Chart) else picture.source
+    return source.width / source.height
+
+
 class Ruler:
-    def __init__(self, content: Content) -> None:
-        self.content = content
+    """Measures any part of `nodes`. Their formulas are set together, and only if one is needed."""
+
+    def __init__(self, measure: Measure, nodes: Sequence[Node]) -> None:
+        self._measure, self._nodes = measure, nodes
 
     @cached_property
-    def _formulas(self) -> list[formulas.Size]:
-        return formulas.measure(self.content.formulas)
-
-    def formula(self, number: int) -> Size:
-        size = self._formulas[number]
-        return Size(size.width * SAFETY, size.height * 1.08)
-
-    def aspect(self, number: int) -> float:
-        source = self.content.pictures[number].source
-        picture = source.drawing if isinstance(source, Chart) else source
-        return picture.width / picture.height
-
-    def words(self, text: str, bold: bool = False) -> list[Size]:
-        """The pieces that a line cannot break, each with the space after it."""
-        bold = bold or "<strong>" in text or "<span" in text
-        sizes = []
-        for word in html.unescape(re.sub(r"<[^>]*>", "", text.replace("<br>", " "))).split(" "):
-            for part in word.split("\n"):
-                letters = shield.revealed(REFERENCE.sub("", part))
-                width, height = sum(_advance(letter, bold) for letter in letters + " "), LINE
-                for mark, number in REFERENCE.findall(part):
-                    inner = self._referenced(mark, int(number))
-                    width, height = width + inner.width, max(height, inner.height + 0.2)
-                sizes.append(Size(width, height))
-        return sizes
-
-    def _referenced(self, mark: str, number: int) -> Size:
-        if mark == shield.FORMULA:
-            size = self.formula(number)
-            return (
-                Size(size.width, size.height + 2 * LINE)
-                if self.content.formulas[number][0].display
-                else size
-            )
-        return (
-            Size(0.6, 0)
-            if mark == shield.NOTE
-            else Size(INLINE_PICTURE * self.aspect(number), INLINE_PICTURE)
-        )
-
-    def paragraph(self, text: str, room: float, bold: bool = False) -> float:
-        height, used, tallest = text.count("<br>") * LINE, 0.0, 0.0
-        for word in self.words(text, bold):
-            if used and used + word.width > room + 0.3:
-                height, used, tallest = height + tallest, 0, 0
-            height += word.width // (room + 0.3) * LINE
-            used, tallest = used + word.width, max(tallest, word.height)
-        return height + tallest
-
-    def notes(self, texts: Sequence[str], room: float) -> float:
-        numbers = {
-            int(n) for text in texts for mark, n in REFERENCE.findall(text) if mark == shield.NOTE
+    def _formulas(self) -> dict[Formula, Size]:
+        places = {
+            piece: math.place for math in find(Math, self._nodes) for piece in math.formula.pieces()
         }
-        heights = [
-            self.paragraph(self.content.notes[number], room / 0.62) * 0.62 + 0.2
-            for number in numbers
-        ]
+        sizes = self._measure(list(places.items()))
+        return {
+            formula: Size(size.width * SAFETY, size.height * 1.08)
+            for formula, size in zip(places, sizes, strict=True)
+        }
+
+    def formula(self, formula: Formula) -> Size:
+        return self._formulas[formula]
+
+    def _atoms(self, text: Iterable[Inline], bold: bool) -> Iterator[Size | str]:
+        """Sizes, with " " where a line may break at a space, "" where without one, "\\n" where it must."""
+        for node in text:
+            match node:
+                case PlainText() | Verbatim():
+                    for part in filter(None, re.split(r"( )", node.text.replace("\n", " "))):
+                        code = CODE_ADVANCE * 0.9 * len(part) if isinstance(node, Verbatim) else 0
+                        yield " " if part == " " else Size(code or _width(part, bold), 0)
+                case LineBreak():
+                    yield "\n"
+                case Math(formula) if formula.display:
+                    yield from ("\n", self.formula(formula), "\n")
+                case Math(formula):
+                    for position, piece in enumerate(formula.pieces()):
+                        yield from [""] * bool(position)
+                        yield self.formula(piece)
+                case Note():
+                    yield Size(0.6, 0)
+                case Picture():
+                    yield Size(INLINE_PICTURE * aspect(node), INLINE_PICTURE)
+                case _:
+                    heavy = isinstance(node, Styled) and node.style != "em"
+                    yield from self._atoms(getattr(node, "children", ()), bold or heavy)
+
+    def lines(self, text: Inlines, bold: bool = False) -> list[list[Size]]:
+        """Between forced breaks, the pieces that a line cannot break, each with the space after it."""
+        lines: list[list[Size]] = [[]]
+        width, height = 0.0, LINE
+        for atom in (*self._atoms(text, bold), " "):
+            if isinstance(atom, Size):
+                width, height = width + atom.width, max(height, atom.height + 0.2)
+                continue
+            lines[-1].append(Size(width + (_advance(" ", bold) if atom else 0), height))
+            width, height = 0, LINE
+            lines += [[]] if atom == "\n" else []
+        return lines
+
+    def paragraph(self, text: Inlines, room: float, bold: bool = False) -> float:
+        height = 0.0
+        for words in self.lines(text, bold):
+            used = tallest = 0.0
+            for word in words:
+                if used and used + word.width > room + 0.3:
+                    height, used, tallest = height + tallest, 0, 0
+                height += word.width // (room + 0.3) * LINE
+                used, tallest = used + word.width, max(tallest, word.height)
+            height += tallest
+        return height
+
+    def widest_formula(self, text: Inlines) -> float:
+        pieces = (piece for math in find(Math, text) for piece in math.formula.pieces())
+        return max((self.formula(piece).width for piece in pieces), default=0)
+
+    def notes(self, nodes: Iterable[Node], room: float) -> float:
+        notes = {note.key: note for note in find(Note, nodes)}.values()
+        heights = [self.paragraph(note.text, room / NOTE_SIZE) * NOTE_SIZE + 0.2 for note in notes]
         return sum(heights) + 0.6 * bool(heights)
 
     def _cell(self, cell: Cell, bold: bool) -> tuple[float, float]:
-        widths = [word.width for word in self.words(cell.text, bold)]
-        whole = sum(widths) + CELL_PADDING + cell.padding - 0.25
+        lines = [[word.width for word in words] for words in self.lines(cell.text, bold)]
+        widths = [width for line in lines for width in line]
+        whole = max(map(sum, lines)) + CELL_PADDING + cell.padding - 0.25
         return whole if cell.align == "right" else max(widths) + CELL_PADDING - 0.25, whole
 
     def columns(self, table: Table) -> list[tuple[float, float]]:

@@ -6,20 +6,21 @@ from itertools import groupby
 
 from reportgen.document.blocks import (
     Block,
+    Blocks,
     Box,
     Break,
+    Container,
     Equation,
     Heading,
-    Prose,
+    Paragraph,
     Table,
     for_medium,
-    texts,
+    is_box,
 )
-from reportgen.document.content import Content
-from reportgen.pdf.overflow import too_full
-from reportgen.problems import Place, Refused
+from reportgen.document.inline import Inlines, PlainText, plain
+from reportgen.problems import Place, Problem, Refused
 from reportgen.slides.fitting import Fitter, has_figure
-from reportgen.slides.measuring import LINE, Ruler
+from reportgen.slides.measuring import LINE, Measure, Ruler
 
 # In CSS pixels, as in static/slides.css.
 WIDTH, HEIGHT = 1152, 540
@@ -32,10 +33,10 @@ ABOVE = 0.38
 
 @dataclass
 class Slide:
-    title: str
+    title: Inlines
     place: Place | None
     # The heading that the slide comes under, when its own title is another.
-    section: str = ""
+    section: Inlines = ()
     anchor: str = ""
     divider: bool = False
     continued: bool = False
@@ -46,6 +47,14 @@ class Slide:
     top: float = 0
 
 
+def too_full(title: str, place: Place | None) -> Problem:
+    return Problem(
+        f'the slide "{title}" cannot be made to fit',
+        place,
+        "split it with a line of ---, break a wide formula with aligned, or move prose into ::: handout",
+    )
+
+
 def _starts_slide(block: Block) -> bool:
     return isinstance(block, Break) or (isinstance(block, Heading) and block.level <= 2)
 
@@ -54,31 +63,37 @@ def _hoisted(blocks: Iterable[Block]) -> Iterator[Block]:
     """Slide breaks and speaker notes come out of the boxes that hold them."""
 
     def comes_out(block: Block) -> bool:
-        return _starts_slide(block) or (isinstance(block, Box) and block.name == "notes")
+        return _starts_slide(block) or is_box(block, "notes")
 
     for block in blocks:
-        if not isinstance(block, Box) or block.name == "notes":
+        if not isinstance(block, Container) or is_box(block, "notes"):
             yield block
             continue
         children = list(_hoisted(block.children))
-        if block.name in ("columns", "column"):
+        if is_box(block, "columns", "column"):
             yield replace(
                 block, children=tuple(child for child in children if not comes_out(child))
             )
             yield from (child for child in children if isinstance(child, Box) and comes_out(child))
             continue
+        yield from [block] if not children else []
+        continued = block.continued
         for outside, run in groupby(children, comes_out):
-            together = tuple(run)
-            yield from together if outside else [replace(block, children=together)]
+            if outside:
+                yield from run
+            else:
+                yield replace(block, children=tuple(run), continued=continued)
+                continued = True
 
 
-def _as_written(content: Content, title: str) -> list[Slide]:
-    slides, heading = [Slide(title, None)], ""
-    for block in _hoisted(for_medium(content.blocks, "slides")):
+def _as_written(blocks: Blocks, title: Inlines) -> list[Slide]:
+    slides = [Slide(title, None)]
+    heading: Inlines = ()
+    for block in _hoisted(blocks):
         last = slides[-1]
         if isinstance(block, Break):
             own = block.title or last.title
-            slide = Slide(own, block.place, heading if own != heading else "")
+            slide = Slide(own, block.place, heading if own != heading else ())
             if not last.blocks and not last.divider:
                 slide.anchor, slide.notes = last.anchor, slides.pop().notes
             slides.append(slide)
@@ -97,14 +112,12 @@ def _as_written(content: Content, title: str) -> list[Slide]:
 
 
 class _Paginator:
-    def __init__(self, content: Content) -> None:
-        self.content, self.ruler = content, Ruler(content)
+    def __init__(self, ruler: Ruler) -> None:
+        self.ruler = ruler
 
     def _room(self, slide: Slide, scale: float) -> tuple[Fitter, float]:
         em = TYPE_SIZE * scale
-        footnotes = (
-            self.ruler.notes([slide.title, *texts(slide.blocks)], WIDTH / TYPE_SIZE) * TYPE_SIZE
-        )
+        footnotes = self.ruler.notes([*slide.title, *slide.blocks], WIDTH / TYPE_SIZE) * TYPE_SIZE
         return Fitter(self.ruler, WIDTH / em), (slide.height - footnotes) / em
 
     def _fit(self, slide: Slide, scales: Iterable[float]) -> Slide | None:
@@ -128,9 +141,7 @@ class _Paginator:
             self.ruler.paragraph(slide.title, (WIDTH - 70) / TITLE_SIZE, bold=True) / LINE
         )
         slide.height = HEIGHT - TITLE_LINE * (title_lines - 1)
-        prose = sum(
-            len(text) for text in texts(b for b in slide.blocks if isinstance(b, Prose | Box))
-        )
+        prose = len(plain(b for b in slide.blocks if isinstance(b, Paragraph | Container)))
         wordy = (prose > 0) + (prose > 330)
         if whole := self._fit(slide, (*LARGER[wordy:], *WHOLE)):
             yield whole
@@ -142,16 +153,15 @@ class _Paginator:
                 part = replace(part, continued=True, anchor="", notes=[])
             if not (fitted := self._fit(part, (*WHOLE[1:], *SMALLER))):
                 raise Refused(
-                    too_full(
-                        self.content.plain(slide.title), blocks[0].place if blocks else slide.place
-                    )
+                    too_full(plain(slide.title), blocks[0].place if blocks else slide.place)
                 )
             yield fitted
 
 
-def paginate(content: Content, title: str) -> list[Slide]:
-    paginator, slides, problems = _Paginator(content), [], []
-    for slide in _as_written(content, title):
+def paginate(blocks: Blocks, title: str, measure: Measure) -> list[Slide]:
+    blocks = tuple(for_medium(blocks, "slides"))
+    paginator, slides, problems = _Paginator(Ruler(measure, blocks)), [], []
+    for slide in _as_written(blocks, (PlainText(title),)):
         try:
             slides += list(paginator.pages(slide))
         except Refused as refusal:

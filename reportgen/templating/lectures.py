@@ -27,7 +27,6 @@ from reportgen.templating.theme import Theme
 
 MAX_WRITTEN = 5_000_000
 _SOLUTIONS = Words(hidden="oculta", shown="visível")
-_LINE = shield.references(shield.LINE)
 _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 
 
@@ -135,9 +134,9 @@ def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any])
                 )
     waiting: list[str] = []
     for line in "".join(pieces).split("\n"):
-        waiting.append(_LINE.sub("", line))
-        if numbered := _LINE.search(line):
-            place = text.place(int(numbered[2]))
+        waiting.append(shield.LINE_MARK.sub("", line))
+        if numbered := shield.LINE_MARK.search(line):
+            place = text.place(int(numbered[1]))
             yield from (Line(line, place) for line in waiting)
             waiting.clear()
     yield from (Line(line, None) for line in waiting)
@@ -176,7 +175,7 @@ def _with_references(lines: list[Line], lecture: Lecture, theme: Theme) -> list[
         )
 
     cited_lines = [
-        Line(_CITATION.sub(partial(cited, place), text), place) for text, place, _ in lines
+        Line(_CITATION.sub(partial(cited, place), text), place) for text, place, *_ in lines
     ]
     return cited_lines + [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from reportgen.document.content import Chart, Content
+from reportgen.document.charts import Chart
+from reportgen.document.content import Content
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.dialect import CHART

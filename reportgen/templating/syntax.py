@@ -49,7 +49,7 @@ class MarkdownSyntax(Extension):
             if token.type == "data" and stream.name == LECTURE:
                 *lines, rest = token.value.split("\n")
                 numbered = (
-                    f"{line}{shield.reference(shield.LINE, number)}\n"
+                    f"{line}{shield.line_mark(number)}\n"
                     for number, line in enumerate(lines, token.lineno)
                 )
                 token = Token(token.lineno, token.type, "".join(numbered) + rest)

@@ -4,8 +4,11 @@ from functools import lru_cache
 from typing import Any
 
 from reportgen.course.settings import Design
+from reportgen.document.content import Content
 from reportgen.formats import Numbers
+from reportgen.markup.dialect import Surroundings
 from reportgen.markup.latex.converter import Converter
+from reportgen.markup.parser import Parser
 from reportgen.templating.environment import html_environment, markdown_environment, template_faults
 
 
@@ -23,6 +26,9 @@ class Theme:
     def layout(self, name: str, /, **context: Any) -> str:
         with template_faults(self.sources):
             return self.html.get_template(name).render(context)
+
+    def parser(self, content: Content, surroundings: Surroundings | None = None) -> Parser:
+        return Parser(self.converter, self.numbers.decimal_sign, content.charts, surroundings)
 
     def _stylesheet(self, *names: str) -> str:
         return "".join(self.layout(f"static/{name}.css") for name in (*names, "custom"))

@@ -1,19 +1,29 @@
-"""The final writer: puts formulas, pictures and values into a block's text, escaped once."""
+"""Inline nodes to HTML, escaped once. Each medium says how it writes formulas and pictures."""
 
-import html
-import re
-from collections import Counter
+from collections.abc import Iterable
+from html import escape
 from typing import ClassVar
 
 from markupsafe import Markup
 
 from reportgen.course.images import Image
-from reportgen.document.content import REFERENCE, Chart, Content, Picture
+from reportgen.document.blocks import Code
+from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
-from reportgen.markup import shield
+from reportgen.document.inline import (
+    Inline,
+    LineBreak,
+    Link,
+    Math,
+    Note,
+    Picture,
+    PlainText,
+    Styled,
+    Verbatim,
+    plain,
+)
+from reportgen.drawing.palette import ROLES
 from reportgen.problems import Place
-
-_ESCAPES = {ord(shield.hidden(character)): html.escape(character) for character in "&<>\"'"}
 
 
 class Writer:
@@ -21,54 +31,71 @@ class Writer:
 
     on_paper: ClassVar[bool]
 
-    def __init__(self, content: Content) -> None:
-        self._content = content
-        self._counts: Counter[str] = Counter()
-        self._notes: list[int] = []
-        self._notes_written = 0
+    def __init__(self) -> None:
+        self._pending: dict[str, Note] = {}
 
-    def __call__(self, text: str) -> Markup:
-        written = REFERENCE.sub(self._referenced, text)
-        return Markup(shield.revealed(written.translate(_ESCAPES)))
+    def __call__(self, text: Iterable[Inline]) -> Markup:
+        return Markup("".join(map(self._node, text)).strip(" \n"))
 
-    def plain(self, text: str) -> str:
-        return self._content.plain(text)
+    plain = staticmethod(plain)
 
     def image(self, image: Image, alt: str) -> Markup:
         """An image that the layout itself adds, such as the logo."""
-        return Markup(self._picture(Picture(image, alt)))
+        return self([Picture(image, alt)])
 
-    def next_number(self, series: str) -> int:
-        self._counts[series] += 1
-        return self._counts[series]
+    def code(self, block: Code) -> Markup:
+        import pygments
+        from pygments.formatters.html import HtmlFormatter
+        from pygments.lexers import get_lexer_by_name
+        from pygments.util import ClassNotFound
 
-    def pending_notes(self) -> list[tuple[int, Markup]]:
-        """The footnotes referred to since the last call, each with its number."""
-        notes = []
-        while self._notes_written < len(self._notes):
-            text = self._content.notes[self._notes[self._notes_written]]
-            self._notes_written += 1
-            notes.append((self._notes_written, self(text)))
-        return notes
+        try:
+            lexer = get_lexer_by_name(block.language.strip("{}").lower())
+        except ClassNotFound:
+            return Markup(self._text(block.source, block.place))
+        return Markup(pygments.highlight(block.source, lexer, HtmlFormatter(nowrap=True)))
 
-    def _referenced(self, match: re.Match[str]) -> str:
-        number = int(match[2])
-        if match[1] == shield.PICTURE:
-            return self._picture(self._content.pictures[number])
-        if match[1] == shield.FORMULA:
-            formula, place = self._content.formulas[number]
-            written = self._formula(formula, place)
-            return f'<span class="display">{written}</span>' if formula.display else written
-        if number not in self._notes:
-            self._notes.append(number)
-        shown = self._notes.index(number) + 1
-        return f'<sup><a href="#note-{shown}">{shown}</a></sup>'
+    def pending_notes(self) -> list[tuple[str, Markup]]:
+        """The footnotes cited since the last call, each with its number."""
+        notes, self._pending = self._pending, {}
+        return [(number, self(note.text)) for number, note in notes.items()]
 
-    def _picture(self, picture: Picture) -> str:
-        kind = "chart" if isinstance(picture.source, Chart) else "image"
-        return (
-            f'<img class="{kind}" {self._source(picture.source)} alt="{html.escape(picture.alt)}">'
-        )
+    def _node(self, node: Inline) -> str:
+        match node:
+            case PlainText():
+                return self._text(node.text, node.place)
+            case Math(formula) if formula.display:
+                return f'<span class="display">{self._formula(formula, node.place)}</span>'
+            case Math():
+                return self._inline_formula(node)
+            case Styled(style, children):
+                inner = "".join(map(self._node, children))
+                if style in ROLES:
+                    return f'<span class="{style}">{inner}</span>'
+                return f"<{style}>{inner}</{style}>"
+            case Verbatim():
+                return f"<code>{self._text(node.text, node.place)}</code>"
+            case LineBreak():
+                return "<br>"
+            case Link():
+                return self._link(node, "".join(map(self._node, node.children)))
+            case Picture(source, alt):
+                kind = "chart" if isinstance(source, Chart) else "image"
+                return f'<img class="{kind}" {self._source(source)} alt="{self._text(alt, None)}">'
+            case Note():
+                self._pending.setdefault(node.number, node)
+                return f'<sup><a href="#note-{node.number}">{node.number}</a></sup>'
+        raise NotImplementedError(node.kind)
+
+    def _text(self, text: str, place: Place | None) -> str:
+        return escape(text)
+
+    def _link(self, link: Link, inner: str) -> str:
+        title = f' title="{escape(link.title)}"' if link.title else ""
+        return f'<a href="{escape(link.address)}"{title}>{inner}</a>'
+
+    def _inline_formula(self, math: Math) -> str:
+        return "<wbr>".join(self._formula(piece, math.place) for piece in math.formula.pieces())
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         raise NotImplementedError

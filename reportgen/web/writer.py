@@ -3,7 +3,7 @@
 import hashlib
 
 from reportgen.course.images import Image
-from reportgen.document.content import Chart, Content
+from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Place
@@ -20,8 +20,8 @@ class WebWriter(Writer):
 
     on_paper = False
 
-    def __init__(self, content: Content) -> None:
-        super().__init__(content)
+    def __init__(self) -> None:
+        super().__init__()
         self.files: dict[str, bytes] = {}
 
     def _formula(self, formula: Formula, place: Place | None) -> str:

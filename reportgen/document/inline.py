@@ -1,0 +1,96 @@
+"""The content of a line. All text in it is plain text: no node holds markup."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from reportgen.course.images import Image
+from reportgen.document.charts import Chart
+from reportgen.document.formulas import Formula
+from reportgen.document.nodes import Node
+
+
+@dataclass(frozen=True)
+class Inline(Node):
+    pass
+
+
+Inlines = tuple[Inline, ...]
+
+
+@dataclass(frozen=True)
+class PlainText(Inline):
+    kind = "plain_text"
+    text: str
+
+
+@dataclass(frozen=True)
+class Verbatim(Inline):
+    kind = "verbatim"
+    text: str
+
+
+@dataclass(frozen=True)
+class LineBreak(Inline):
+    kind = "line_break"
+
+
+@dataclass(frozen=True)
+class Math(Inline):
+    kind = "math"
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Styled(Inline):
+    """`style` is an HTML tag such as "strong", or a role such as "prior"."""
+
+    kind, PARTS = "styled", ("children",)
+    style: str
+    children: Inlines
+
+
+@dataclass(frozen=True)
+class Link(Inline):
+    kind, PARTS = "link", ("children",)
+    address: str
+    children: Inlines
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Picture(Inline):
+    kind = "picture"
+    source: Chart | Image
+    alt: str
+
+
+@dataclass(frozen=True)
+class Note(Inline):
+    """A footnote's mark, which carries its text. Marks of one note share a `key`."""
+
+    kind, PARTS = "note", ("text",)
+    key: object
+    text: Inlines
+    number: str = ""
+
+
+def plain(nodes: Iterable[Node]) -> str:
+    """The nodes as one line of text, as for a title, an alt text or the search."""
+    return re.sub(r"[ \n]+", " ", "".join(map(_plain, nodes))).strip()
+
+
+def _plain(node: Node) -> str:
+    match node:
+        case PlainText() | Verbatim():
+            return node.text
+        case Math():
+            return node.formula.spoken()
+        case Note():
+            return ""
+        case LineBreak():
+            return " "
+        case Inline():
+            return "".join(map(_plain, node.parts()))
+    parts = ("".join(map(_plain, getattr(node, name))) for name in node.PARTS)
+    return f" {getattr(node, 'source', '')} {' '.join(parts)} "

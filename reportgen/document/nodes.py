@@ -1,0 +1,51 @@
+"""What blocks and inline content share: a place in the source, and parts that are nodes too."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, TypeVar
+
+from reportgen.problems import Place
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: ClassVar[str]
+    # The fields that hold tuples of nodes, in reading order.
+    PARTS: ClassVar[tuple[str, ...]] = ()
+    place: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    def parts(self) -> Iterator["Node"]:
+        for name in self.PARTS:
+            yield from getattr(self, name)
+
+
+N = TypeVar("N", bound=Node)
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Each node, before its parts."""
+    for node in nodes:
+        yield node
+        if node.PARTS:
+            yield from walk(node.parts())
+
+
+def find(sort: type[N], nodes: Iterable[Node]) -> Iterator[N]:
+    return (node for node in walk(nodes) if isinstance(node, sort))
+
+
+def rewritten(nodes: Iterable[N], change: Callable[[Any], Any]) -> tuple[N, ...]:
+    """The tree with each node passed through `change`, and then the parts of what that gives."""
+
+    def rewrite(node: Any) -> Any:
+        node = change(node)
+        changed = {
+            name: new
+            for name in node.PARTS
+            for old in [getattr(node, name)]
+            for new in [tuple(map(rewrite, old))]
+            if any(one is not other for one, other in zip(old, new, strict=True))
+        }
+        return replace(node, **changed) if changed else node
+
+    return tuple(map(rewrite, nodes))

@@ -1,0 +1,46 @@
+"""LaTeX in Markdown: $…$, $$…$$, \\(…\\), \\[…\\] and display environments."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it.rules_inline import StateInline
+
+from reportgen.markup.latex.rewrites import DISPLAYS
+
+# As in Pandoc, a formula has no space just inside its dollars and no digit just after them.
+# A dollar that follows a letter, as in R$ or US$, opens none.
+_FORMULA = r"""
+      (?P<environment>\\begin\{(?P<name>DISPLAYS)\*?\}.{1,5000}?\\end\{(?P=name)\*?\})
+    | \$\$(?P<display>.+?)\$\$
+    | (?<![^\W_])\$(?P<inline>(?![\s$])(?:[^$\\]|\\.)+?(?<!\s))\$(?!\d)
+    | \\\((?P<parenthesised>.{1,2000}?)\\\)
+    | \\\[(?P<bracketed>.{1,5000}?)\\\]
+    | (?P<unclosed>\$\$|\\begin\{(?:DISPLAYS)\*?\})""".replace("DISPLAYS", "|".join(DISPLAYS))
+_CODE_SPAN = r"(?<!`)(?P<ticks>`+)(?!`).{0,2000}?(?<!`)(?P=ticks)(?!`)"
+_FORMULA_HERE = re.compile(_FORMULA, re.VERBOSE | re.DOTALL)
+_FORMULA_OR_LITERAL = re.compile(rf"{_FORMULA} | (?P<code>{_CODE_SPAN}) | \\.", _FORMULA_HERE.flags)
+_DISPLAYED = ("environment", "display", "bracketed")
+
+
+def spans(text: str) -> Iterator[re.Match[str]]:
+    """The formulas and code spans of a text, for the block rules that must not cut them."""
+    if "$" in text or "\\" in text or "`" in text:
+        found = _FORMULA_OR_LITERAL.finditer(text)
+        yield from (match for match in found if match.lastgroup not in (None, "unclosed"))
+
+
+def is_displayed(span: re.Match[str]) -> bool:
+    return span.lastgroup in _DISPLAYED
+
+
+def formula(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] not in "$\\":
+        return False
+    if not (found := _FORMULA_HERE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("unclosed_formula" if found["unclosed"] else "formula", "", 0)
+        token.content = found[found.lastgroup or 0]
+        token.meta["display"] = is_displayed(found)
+    state.pos = found.end()
+    return True
