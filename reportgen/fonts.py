@@ -26,6 +26,14 @@ class Face(NamedTuple):
     position: int = 0
 
 
+class Unprintable(Invalid):
+    """It names its character, so that a caller can find where that was written."""
+
+    def __init__(self, message: str, hint: str = "", character: str = "") -> None:
+        super().__init__(message, hint)
+        self.character = character
+
+
 def font_files_for(text: str) -> list[Path]:
     """The system's font files that the text needs beyond ours. Invalid if none will do."""
     return list(dict.fromkeys(face.path for face in _borrowed(text, False)))
@@ -81,13 +89,14 @@ def _own_faces(bold: bool) -> list[Face]:
 def _system_face_with(character: str, bold: bool) -> Face:
     if unicodedata.category(character) in ("Cc", "Cs"):
         message = f"the control character U+{ord(character):04X} cannot be printed"
-        raise Invalid(message, "delete it; your editor may not show it")
+        raise Unprintable(message, "delete it; your editor may not show it", character)
     if face := _first_with(character, _system_faces(bold)):
         return face
     name = unicodedata.name(character, "unnamed").lower()
-    raise Invalid(
+    raise Unprintable(
         f"no font on this computer has the character {character} (U+{ord(character):04X}, {name})",
         "install a font that has it (the free Noto fonts cover most scripts), or write it another way",
+        character,
     )
 
 

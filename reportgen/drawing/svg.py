@@ -1,6 +1,11 @@
-"""A drawing as a self-contained SVG file."""
+"""A drawing as a self-contained SVG file.
 
-from reportgen.drawing.shapes import Drawing, Glyph, Rectangle, Shape, coordinates
+Letters are outlines, which look the same everywhere. Unseen text over them can be searched and copied.
+"""
+
+from html import escape
+
+from reportgen.drawing.shapes import Drawing, Glyph, Rectangle, Run, Shape, coordinates
 
 
 def to_svg(drawing: Drawing) -> bytes:
@@ -16,6 +21,8 @@ def to_svg(drawing: Drawing) -> bytes:
             *(_clip_path(name, clip) for clip, name in clips.items()),
             '</defs><g transform="scale(1 -1)" stroke-linejoin="round">',
             *(_use(m) if isinstance(m, Glyph) else _path(m, clips) for m in drawing.marks),
+            '</g><g fill-opacity="0" font-family="sans-serif">',
+            *map(_text, drawing.runs),
             "</g></svg>\n",
         ]
     ).encode()
@@ -29,6 +36,15 @@ def _clip_path(name: str, clip: Rectangle) -> str:
 def _use(glyph: Glyph) -> str:
     matrix = coordinates(glyph.matrix, 5)
     return f'<use href="#{glyph.name}" transform="matrix({matrix})" fill="{glyph.fill}"/>'
+
+
+def _text(run: Run) -> str:
+    turn = f" rotate({-run.angle:g})" if run.angle else ""
+    return (
+        f'<text transform="translate({coordinates((run.x, -run.y))}){turn}"'
+        f' font-size="{run.size:.3g}" textLength="{run.width:.2f}">'
+        f"{escape(' '.join(run.text.split()))}</text>"
+    )
 
 
 def _path(shape: Shape, clips: dict[Rectangle, str]) -> str:

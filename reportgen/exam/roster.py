@@ -7,6 +7,7 @@ from reportgen.course.batches import ID_COLUMN
 from reportgen.course.files import NamedFiles
 from reportgen.course.names import file_name
 from reportgen.exam.spec import MAX_STUDENTS, ExamSpec
+from reportgen.fonts import font_files_for
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.reading.keywords import Words, without_accents
 from reportgen.reading.tables import read_table
@@ -56,6 +57,9 @@ def read_students(exam: ExamSpec, files: NamedFiles) -> list[Student]:
                 )
             if (first := rows_by_id.setdefault(file_name(id), row.number)) != row.number:
                 raise Invalid(f"the id {id} is repeated: it is in rows {first} and {row.number}")
+            for column, text in zip(COLUMNS, (id, name), strict=True):
+                with collecting(problems, table.place(row, named.index(column))):
+                    font_files_for(text)
             students.append(Student(id, name[:200]))
     if problems:
         raise Refused(*problems)

@@ -12,8 +12,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
 from reportgen.drawing.shapes import Glyph, Outline, Run, Segment
-from reportgen.fonts import faces_for, is_coloured
-from reportgen.problems import Invalid
+from reportgen.fonts import Unprintable, faces_for, is_coloured
 
 EM = 1000
 COMMANDS = {
@@ -45,7 +44,9 @@ def segments(path: Path, **cleaning: Any) -> list[Segment]:
 def _font(text: str, bold: bool) -> FT2Font:
     faces = faces_for(text, bold)
     if any(map(is_coloured, faces)):
-        raise Invalid(f"a figure cannot show the emoji in {text!r}", "use words or a plain symbol")
+        emoji = next(it for it in text if any(map(is_coloured, faces_for(it, bold))))
+        message = f"a figure cannot show the emoji {emoji} (U+{ord(emoji):04X})"
+        raise Unprintable(message, "use words or a plain symbol", emoji)
     return get_font([FontPath(str(face.path), face.position) for face in faces])
 
 
@@ -57,9 +58,10 @@ def shaped(text: str, bold: bool = False) -> Line:
         # What the faces still lack is invisible, such as a joiner.
         warnings.simplefilter("ignore", UserWarning)
         # The last glyph is there for its position, which is the line's width.
+        # Left-to-right marks keep it last, and order an Arabic label as the page around it does.
         placed, new_paths, _ = text_to_path.get_glyphs_with_font(
             font,
-            text + "\u200c ",
+            f"\u200e{text}\u200c\u200e ",
             _known_paths,
             return_new_glyphs_only=True,
         )

@@ -1,6 +1,5 @@
 """Drawings as the pages of one PDF. Typst sets their text, over our own shapes."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
@@ -60,14 +59,8 @@ def _run(run: Run, height: float, families: dict[Face, str]) -> str:
     return (
         f"run({run.x:.3f}pt, {height - run.y:.3f}pt, {run.angle:.3f}deg, {_literal(run.text)},"
         f' size: {run.size:.3f}pt, fill: rgb("{run.colour}"), weight: {WEIGHTS[run.bold]},'
-        f" font: ({names}), dir: {_direction(run.text)})"
+        f" font: ({names}))"
     )
-
-
-def _direction(text: str) -> str:
-    """That of the first letter, as in the lettering that was measured."""
-    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
-    return "ltr" if next(strong, "L") == "L" else "rtl"
 
 
 @lru_cache(4096)

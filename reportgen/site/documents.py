@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reportgen.course.batches import Batch
+from reportgen.course.characters import locating_characters
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
@@ -35,12 +36,13 @@ class Composed:
 
 def compose(job: Job) -> Composed:
     composed = Composed()
-    if isinstance(job.item, Lecture):
-        document = _lecture(job.item, job, composed)
-    elif isinstance(job.item, Batch):
-        document = _overview(job.item, job, composed)
-    else:
-        document = _scenario(job.item, job, composed)
+    with locating_characters(job.item):
+        if isinstance(job.item, Lecture):
+            document = _lecture(job.item, job, composed)
+        elif isinstance(job.item, Batch):
+            document = _overview(job.item, job, composed)
+        else:
+            document = _scenario(job.item, job, composed)
     layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
         HANDOUT: document.web_handout,
         HANDOUT_PDF: document.paper_handout,
@@ -49,7 +51,7 @@ def compose(job: Job) -> Composed:
     }
     for product in job.products:
         if product in layouts:
-            with collecting(composed.problems):
+            with collecting(composed.problems), locating_characters(job.item):
                 composed.products[product] = layouts[product]()
     composed.problems = [replace(it, place=it.place or job.item.place) for it in composed.problems]
     return composed
