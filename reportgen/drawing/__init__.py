@@ -1,1 +1,1 @@
-"""Vector drawings: what figures and typeset formulas become, on their way to SVG or PDF."""
+"""Vector drawings: what figures become, on their way to SVG or PDF."""

@@ -57,12 +57,12 @@ class Shape(NamedTuple):
 
 
 class Glyph(NamedTuple):
-    """A letter's outline in font units, placed by a matrix. Without a fill it is text-coloured."""
+    """A letter's outline in font units, placed by a matrix."""
 
     name: str
     outline: Outline
     matrix: Matrix
-    fill: str | None
+    fill: str
 
 
 class Run(NamedTuple):
@@ -84,5 +84,4 @@ class Drawing(NamedTuple):
     width: float
     height: float
     marks: tuple[Shape | Glyph, ...]
-    depth: float = 0
-    runs: tuple[Run, ...] = ()
+    runs: tuple[Run, ...]

@@ -177,4 +177,4 @@ class Canvas:
             artist.draw(recorder)
         runs = tuple(run for label in self.texts for run in label.runs())
         glyphs = (glyph for run in runs for glyph in lettering.glyphs(run))
-        return Drawing(self.width, self.height, (*recorder.marks, *glyphs), runs=runs)
+        return Drawing(self.width, self.height, (*recorder.marks, *glyphs), runs)

@@ -1,4 +1,4 @@
-"""A matplotlib renderer that records what is drawn, several times faster than writing SVG."""
+"""A matplotlib renderer that records the shapes drawn, several times faster than writing SVG."""
 
 from typing import Any
 
