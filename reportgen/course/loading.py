@@ -147,7 +147,7 @@ class Course:
 
     def published_scenarios(self) -> list[Scenario]:
         """Those worked out on some page of the course. Faults in them are not this caller's."""
-        whole = self if self.sources.source == self.sources.root else self._whole
+        whole: Course = self if self.sources.source == self.sources.root else self._whole
         items = (whole._scenario(path) for path in whole.sources.everything if not is_lecture(path))
         handouts = [scenario for scenario in _with_variants(items) if scenario.spec.publish]
         return handouts + whole._worked_in_lectures

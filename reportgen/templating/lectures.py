@@ -19,7 +19,7 @@ from reportgen.markup.fences import Line
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words, slug
-from reportgen.templating.environment import template_faults
+from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Questions
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE

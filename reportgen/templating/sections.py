@@ -11,7 +11,7 @@ from reportgen.document.content import Content
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.dialect import CHART
-from reportgen.templating.environment import template_faults
+from reportgen.templating.faults import template_faults
 from reportgen.templating.theme import Theme, theme_for
 
 

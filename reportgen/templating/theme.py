@@ -9,7 +9,8 @@ from reportgen.formats import Numbers
 from reportgen.markup.dialect import Surroundings
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.parser import Parser
-from reportgen.templating.environment import html_environment, markdown_environment, template_faults
+from reportgen.templating.environment import html_environment, markdown_environment
+from reportgen.templating.faults import template_faults
 
 
 class Theme:

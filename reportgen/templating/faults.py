@@ -1,0 +1,60 @@
+"""A failure inside a template or a lecture, as a fault at its line."""
+
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
+
+from reportgen.problems import Invalid, Place, suggestion
+from reportgen.reading.files import Text
+from reportgen.templating.sandbox import ORIGINAL
+
+
+class Unknown(StrictUndefined):
+    """An unknown name, which fails with the nearest known one."""
+
+    def __init__(self, hint: str | None = None, **lookup: Any) -> None:
+        if not hint and isinstance(name := lookup.get("name"), str):
+            names = _names_in(lookup.get("obj"))
+            hint = f"there is no value named {name}\n{suggestion(name, names) if names else ''}"
+        super().__init__(hint, **lookup)
+
+
+def _names_in(owner: object) -> list[str]:
+    ours = type(owner).__module__.startswith("reportgen")
+    known = owner if isinstance(owner, Mapping) else dir(owner) if ours else []
+    return [str(key) for key in known if not str(key).startswith("_")]
+
+
+@contextmanager
+def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
+    """Turn any failure inside a user's template or lecture into a fault at its line.
+
+    `sources` holds the users' texts under the file names that Jinja was given.
+    """
+    try:
+        yield
+    except Exception as error:
+        frames = [
+            (frame.filename, frame.lineno or 0)
+            for frame in traceback.extract_tb(error.__traceback__)
+        ]
+        if isinstance(error, TemplateSyntaxError):
+            frames.append((error.filename or "", error.lineno))
+        places: list[Place] = [
+            sources[name].place(line) for name, line in frames if name in sources
+        ]
+        if not places or (isinstance(error, Invalid) and error.place):
+            raise
+        if isinstance(error, Invalid):
+            raise Invalid(error.message, error.hint, place=places[-1]) from error
+        message, _, hint = str(getattr(error, "message", None) or error).partition("\n")
+        if isinstance(error, TemplateNotFound):
+            message = f"there is no template {error.name}"
+        elif isinstance(error, RecursionError):
+            message, hint = "this template uses itself", f"to build on ours, name {ORIGINAL}..."
+        elif not isinstance(error, TemplateError):
+            message = f"this cannot be worked out: {message}"
+        raise Invalid(message, hint, place=places[-1]) from error

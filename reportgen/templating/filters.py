@@ -1,0 +1,89 @@
+"""How templates print values: numbers, intervals, lists and dates."""
+
+import datetime
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from jinja2 import Undefined
+from markupsafe import Markup
+from pydantic import BaseModel
+
+from reportgen.formats import Numbers
+from reportgen.markup import shield
+from reportgen.problems import Invalid
+
+LONGEST_UNBROKEN = 16
+
+
+def long_date(iso: str, language: str) -> str:
+    from babel.dates import format_date
+
+    return (
+        format_date(datetime.date.fromisoformat(iso), "long", language.replace("-", "_"))
+        if iso
+        else ""
+    )
+
+
+def for_numbers(show: Callable[..., str]) -> Callable[..., str]:
+    def checked(value: Any, *digits: Any) -> str:
+        if isinstance(value, Undefined):
+            float(value)  # fails, with the name that is unknown
+        if not (value is None or isinstance(value, int | float)):
+            inside = [field.name for field in fields(value)] if is_dataclass(value) else []
+            raise Invalid(
+                f"{show.__name__} takes a number, and this value is not one",
+                f"it holds: {', '.join(inside)}" if inside else "",
+            )
+        return show(value, *digits)
+
+    return checked
+
+
+def literal(value: float | None) -> str:
+    """A number as a program writes it, for code blocks."""
+    return "NA" if value is None else f"{value:.15g}"
+
+
+def ends_of(interval: Any) -> tuple[Any, Any]:
+    lower, upper = (
+        interval if isinstance(interval, list | tuple) else (interval.lower, interval.upper)
+    )
+    return lower, upper
+
+
+def as_text(numbers: Numbers, value: Any) -> str:
+    if isinstance(value, str | Undefined):
+        return value if isinstance(value, str) else str(value)
+    if value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
+        return numbers.number(value)
+    if isinstance(value, list | tuple):
+        return numbers.listed(as_text(numbers, item) for item in value)
+    if is_dataclass(value) or isinstance(value, Mapping | BaseModel) or callable(value):
+        names = value if isinstance(value, Mapping) else getattr(value, "__dict__", ())
+        raise Invalid(
+            "this is not a single value",
+            f"it holds: {', '.join(map(str, names))}" if names else "",
+        )
+    return str(value)
+
+
+def interval(
+    numbers: Numbers, ends: Any, percent: bool = False, beside: float | None = None
+) -> Markup:
+    """[lower; upper], with digits enough to tell the ends apart, and from `beside`."""
+    pair = ends_of(ends)
+    if None in pair:
+        return Markup(shield.shielded(numbers.number(None)))
+    texts = numbers.ends(*pair, beside, percent)
+    return Markup(f"{shield.hidden('[')}{joined(numbers, *texts)}{shield.hidden(']')}")
+
+
+def joined(numbers: Numbers, *values: Any) -> Markup:
+    """The numbers of a pair, kept on one line unless a table could not hold it."""
+    texts = [as_text(numbers, value) for value in values]
+    separator = numbers.separator_for(texts)
+    if sum(map(len, texts)) <= LONGEST_UNBROKEN:
+        separator = separator.replace(" ", "\u00a0")
+    return Markup(separator.join(map(shield.shielded, texts)))
