@@ -8,16 +8,15 @@ from reportgen.exam.loading import Exam, Paper
 from reportgen.exam.moodle import moodle_xml
 from reportgen.output.folder import opened
 from reportgen.output.manifest import Record
-from reportgen.output.pool import Pool, Task
+from reportgen.output.pool import SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
+from reportgen.output.report import Report, problems_of
 from reportgen.output.spreadsheet import to_csv
 from reportgen.pdf.merging import merged
 from reportgen.pdf.printing import print_pdf
 from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.writer import PaperWriter
 from reportgen.problems import Invalid, Place, Problem, collecting
-from reportgen.site.build import Report
-from reportgen.site.builder import SHEETS_PER_HELPER, problems_of
 
 PAPERS, KEYS, BOUND, KEY_TABLE, MOODLE = "students", "keys", "exam.pdf", "key.csv", "moodle.xml"
 KEY_COLUMNS = (

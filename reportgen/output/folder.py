@@ -16,9 +16,9 @@ from filelock import FileLock
 from reportgen.course.discovery import MANIFEST
 from reportgen.course.files import digest
 from reportgen.output.editions import check_edition
-from reportgen.output.manifest import Manifest, Record, read_manifest
+from reportgen.output.hashes import digest_of, unchanged
+from reportgen.output.manifest import JOURNAL, Manifest, Record, read_manifest
 from reportgen.problems import Invalid, Place, Problem
-from reportgen.site.freshness import JOURNAL, digest_of, unchanged
 
 LOCK, ASIDE = ".reportgen.lock", ".reportgen.tmp"
 

@@ -9,6 +9,8 @@ from reportgen.course.discovery import MANIFEST
 from reportgen.problems import Invalid, Place
 
 FORMAT = 1
+# Lists what a build has written until the manifest does, so it outlives only an interrupted build.
+JOURNAL = ".reportgen-journal"
 
 
 @dataclass

@@ -16,6 +16,8 @@ from typing import Any
 
 from reportgen.problems import Invalid, Place, Problem, collecting
 
+# A helper takes about as long to start as this many sheets or web pages take to make.
+SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
 # Composed documents wait in memory to be printed, so only so many may.
 MAX_BACKLOG = 40
 # Imports and page layout make millions of objects; collecting at Python's usual pace wastes time.

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from reportgen.course.batches import Batch
 from reportgen.course.loading import Course
@@ -12,6 +11,7 @@ from reportgen.output.folder import Folder, opened
 from reportgen.output.manifest import Record
 from reportgen.output.pool import Pool
 from reportgen.output.progress import Progress
+from reportgen.output.report import Report
 from reportgen.pdf.printing import PANGO_MISSING
 from reportgen.problems import Invalid, Problem, collecting
 from reportgen.site.builder import Builder
@@ -19,11 +19,6 @@ from reportgen.site.context import SiteContext
 from reportgen.site.front import FRONT_PAGE, front_files
 from reportgen.site.options import HANDOUT_PDF, Options
 from reportgen.site.plan import stale_jobs, whole_jobs
-
-
-class Report(NamedTuple):
-    made: list[str]
-    problems: list[Problem]
 
 
 def build(

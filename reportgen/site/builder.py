@@ -7,10 +7,11 @@ from functools import partial
 from reportgen.course.batches import Batch
 from reportgen.output.folder import Folder
 from reportgen.output.manifest import Record
-from reportgen.output.pool import Pool, Task
+from reportgen.output.pool import PAGES_PER_HELPER, SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
+from reportgen.output.report import problems_of
 from reportgen.pdf.merging import merged
-from reportgen.pdf.printing import PANGO_MISSING, print_pdf, rehearse
+from reportgen.pdf.printing import print_pdf, rehearse
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
 from reportgen.site.context import SiteContext
@@ -18,14 +19,6 @@ from reportgen.site.documents import Composed, compose
 from reportgen.site.options import HANDOUT_PDF
 from reportgen.site.plan import Job
 from reportgen.templating.theme import theme_for
-
-# A helper takes about as long to start as this many sheets or web pages take to make.
-SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
-
-
-def problems_of(pool: Pool) -> list[Problem]:
-    """Run the pool's tasks. A missing Pango is one problem, however many documents it stops."""
-    return [PANGO_MISSING if it.message == PANGO_MISSING.message else it for it in pool.run()]
 
 
 @dataclass

@@ -3,39 +3,22 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from reportgen.course.discovery import Sources
 from reportgen.course.files import MAX_FILE_BYTES, digest
-from reportgen.output.manifest import read_manifest
+from reportgen.output.hashes import digest_of, unchanged
+from reportgen.output.manifest import JOURNAL, read_manifest
 from reportgen.resources import PACKAGE, TEMPLATES
 from reportgen.site.options import Options
 
-JOURNAL = ".reportgen-journal"
 # The libraries whose release can change an output.
 _LIBRARIES = re.compile(
     r"(babel|font\w+|jinja2|markdown_it_py|math_core|matplotlib|mdit_py_plugins|numpy|pydyf"
     r"|pikepdf|pygments|pyphen|scipy|typst|weasyprint)-.*\.dist-info",
     re.IGNORECASE,
 )
-
-
-def digest_of(path: Path, limit: int | None = None) -> str:
-    """The hash of a file's content, or "" where there is no such file."""
-    try:
-        return (
-            digest(path.read_bytes())
-            if limit is None or path.stat().st_size <= limit
-            else "too large"
-        )
-    except OSError:
-        return ""
-
-
-def unchanged(folder: Path, hashes: Mapping[str, str]) -> bool:
-    return all(digest_of(folder / name) == hash for name, hash in hashes.items())
 
 
 def key(*parts: object) -> str:
