@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from matplotlib.ft2font import FT2Font, LoadFlags
-from support import run
+from support import SCREENING, run
 
 from reportgen.fonts import advance, font_files_for
 from reportgen.problems import Invalid
@@ -70,8 +70,16 @@ def test_a_character_without_a_font_is_named(character, code):
 
 def test_a_label_without_a_font_is_refused_at_its_line_but_still_computed(site):
     assert site.results(STATES + EVIDENCE)
-    errors = site.html(status=1)
+    errors = site.build(status=1)
+    assert errors.count("no font") == 1
     assert "a.yaml:4:3: no font" in errors and "U+50000" in errors
+
+
+@pytest.mark.parametrize("key", ["title", "statement"])
+def test_a_scenarios_words_without_a_font_are_refused_at_their_line(site, key):
+    site.write("a.yaml", f"{SCREENING}sections: [problem]\n{key}: Um {NOWHERE}\n")
+    errors = site.build("--only", "handout", "--format", "pdf", status=1)
+    assert "a.yaml:5:" in errors and "U+50000" in errors
 
 
 @pytest.mark.skipif(has_font("\U00017000"), reason="the system has a Tangut font")

@@ -28,7 +28,8 @@ class PaperWriter(Writer):
         try:
             font_files_for(text)
         except Invalid as fault:
-            raise Invalid(fault.message, fault.hint, place=place) from fault
+            fault.place = place
+            raise
         return super()._text(text, place)
 
     def _link(self, link: Link, inner: str) -> str:

@@ -10,6 +10,7 @@ from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
 from reportgen.document.content import Content
+from reportgen.fonts import font_files_for
 from reportgen.kinds.results import to_json
 from reportgen.markup.fences import own_lines
 from reportgen.pdf.sheet import Sheet
@@ -52,6 +53,9 @@ def compose(job: Job) -> Composed:
     for product in job.products:
         if product in layouts:
             with collecting(composed.problems), locating_characters(job.item):
+                if product in (HANDOUT_PDF, SLIDES_PDF):
+                    # The layout prints the title, so no writer checks its characters.
+                    font_files_for(composed.listing["title"])
                 composed.products[product] = layouts[product]()
     composed.problems = [replace(it, place=it.place or job.item.place) for it in composed.problems]
     return composed
