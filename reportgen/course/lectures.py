@@ -13,6 +13,7 @@ from pydantic import Field
 
 from reportgen.course.scenarios import Scenario
 from reportgen.course.settings import AUTHORS_KEY
+from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.fields import (
     COMMON_KEYS,
@@ -67,6 +68,31 @@ class FrontMatter(Spec):
     publish: Flag = True
 
 
+@dataclass(frozen=True, eq=False)
+class PublishedLecture:
+    """Enough of a lecture to render it, and so learn which of its scenarios it works through."""
+
+    id: str
+    source: str
+    text: Text
+    front_lines: int
+    language: str | None
+    scenarios: dict[str, Scenario]
+
+    def content(self) -> object:
+        return self.source, self.text.content, [it.content() for it in self.scenarios.values()]
+
+    def uses_data_of(self, spec: ScenarioSpec) -> bool:
+        return any(it.spec.shows_data_of(spec) for it in self.scenarios.values())
+
+
+class Published(NamedTuple):
+    """The pages of a course that may work through a problem."""
+
+    handouts: list[Scenario]
+    lectures: list[PublishedLecture]
+
+
 @dataclass(frozen=True)
 class Lecture:
     id: str
@@ -81,12 +107,15 @@ class Lecture:
     scenarios: dict[str, Scenario]
     # For each address in the text that names a page of the course, that page's id.
     pages: dict[str, str]
-    # For a lecture with exercises: the source of the page that solves each of its scenarios.
-    solved_in: dict[str, str]
+    # For a lecture with exercises: the source of the handout that solves each of its scenarios,
+    # and the other lectures that use the numbers of the rest.
+    handouts: dict[str, str]
+    neighbours: list[PublishedLecture]
 
     def content(self) -> object:
         used = {alias: scenario.content() for alias, scenario in self.scenarios.items()}
-        return self.text.content, self.date, used, self.pages, self.solved_in
+        neighbours = [lecture.content() for lecture in self.neighbours]
+        return self.text.content, self.date, used, self.pages, self.handouts, neighbours
 
     @property
     def kinds(self) -> set[str]:
@@ -113,14 +142,6 @@ def read_head(text: Text) -> Head | None:
     return Head(read_spec(FrontMatter, node), node, text.content.count("\n", 0, closing.end()) + 1)
 
 
-def worked_scenarios(text: Text) -> list[str]:
-    """The names of the scenarios of which a published lecture includes a section, table or figure."""
-    head = read_head(text)
-    uses = head.spec.uses if head and head.spec.publish else {}
-    included = re.findall(r"\b(\w+)\.(?:section|table|figure)\(", text.content)
-    return [name for alias, name in uses.items() if alias in included]
-
-
 def read_lecture(
     text: Text,
     head: Head,
@@ -130,7 +151,7 @@ def read_lecture(
     language: str,
     find_scenario: Callable[[str], Scenario],
     find_page: Callable[[str], str | None],
-    published: Callable[[], list[Scenario]],
+    published: Published,
 ) -> Lecture:
     front, node, front_lines = head
     key: tuple[str, ...] = ("date",)
@@ -142,12 +163,18 @@ def read_lecture(
             scenarios[alias] = find_scenario(name)
     except Invalid as fault:
         raise Invalid(fault.message, fault.hint, place=locate(FrontMatter, node, key)) from fault
-    solved_in = {
+    handouts = {
         alias: handout.source
-        for handout in (published() if re.search(r"exerc[ií]", text.content) else ())
+        for handout in published.handouts
         for alias, scenario in scenarios.items()
-        if handout.source != source and handout.spec.shows_data_of(scenario.spec)
+        if handout.spec.shows_data_of(scenario.spec)
     }
+    unsolved = [it.spec for alias, it in scenarios.items() if alias not in handouts]
+    neighbours = [
+        other
+        for other in published.lectures
+        if other.source != source and any(map(other.uses_data_of, unsolved))
+    ]
     addresses = {unquote(found[1] or found[2]) for found in _LINK.finditer(text.content)}
     pages = {address: page for address in sorted(addresses) if (page := find_page(address))}
     return Lecture(
@@ -161,7 +188,8 @@ def read_lecture(
         root,
         scenarios,
         pages,
-        solved_in,
+        handouts,
+        neighbours,
     )
 
 

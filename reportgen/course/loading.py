@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,7 +10,14 @@ from reportgen.course.batches import Batch, is_batch, read_batch
 from reportgen.course.discovery import COURSE_FILES, SCENARIO_SUFFIXES, Sources, is_lecture
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
-from reportgen.course.lectures import Head, Lecture, read_head, read_lecture, worked_scenarios
+from reportgen.course.lectures import (
+    Head,
+    Lecture,
+    Published,
+    PublishedLecture,
+    read_head,
+    read_lecture,
+)
 from reportgen.course.names import file_name
 from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
@@ -114,7 +120,7 @@ class Course:
             finders = (
                 self.find_scenario,
                 partial(self._find_page, path.parent),
-                self.published_scenarios,
+                self.published if self._may_set_exercises(text) else Published([], []),
             )
             return read_lecture(
                 text, head, slug(path.stem), name, root, self.settings.language, *finders
@@ -145,27 +151,28 @@ class Course:
         """Those that SOURCE covers."""
         return _with_variants(self.items)
 
-    def published_scenarios(self) -> list[Scenario]:
-        """Those worked out on some page of the course. Faults in them are not this caller's."""
+    def _may_set_exercises(self, lecture: Text) -> bool:
+        """Any other lecture need not read the rest of the course, nor be redone when it changes."""
+        texts = (lecture, *(text for _, text in self.design.templates))
+        return any("exercise" in text.content for text in texts)
+
+    @cached_property
+    def published(self) -> Published:
+        """Of the whole course, whatever SOURCE is. Faults in them are not this caller's."""
         whole: Course = self if self.sources.source == self.sources.root else self._whole
         items = (whole._scenario(path) for path in whole.sources.everything if not is_lecture(path))
         handouts = [scenario for scenario in _with_variants(items) if scenario.spec.publish]
-        return handouts + whole._worked_in_lectures
+        lectures = map(whole._published_lecture, filter(is_lecture, whole.sources.everything))
+        return Published(handouts, [lecture for lecture in lectures if lecture])
 
-    @cached_property
-    def _worked_in_lectures(self) -> list[Scenario]:
-        """The scenarios whose pieces a lecture includes, each under that lecture's name."""
-        worked = []
-        for path in filter(is_lecture, self.sources.everything):
-            with collecting([]):
-                text = self._text(path)
-                worked += [
-                    replace(
-                        self.find_scenario(name), id=slug(path.stem), source=self.sources.name(path)
-                    )
-                    for name in worked_scenarios(text)
-                ]
-        return worked
+    def _published_lecture(self, path: Path) -> PublishedLecture | None:
+        with collecting([]):
+            text = self._text(path)
+            if (head := read_head(text)) and head.spec.publish:
+                used = {alias: self.find_scenario(name) for alias, name in head.spec.uses.items()}
+                id, source = slug(path.stem), self.sources.name(path)
+                return PublishedLecture(id, source, text, head.lines, head.spec.language, used)
+        return None
 
     @cached_property
     def _whole(self) -> "Course":

@@ -5,6 +5,7 @@ from typing import Any
 
 from reportgen.course.files import NamedFiles
 from reportgen.kinds import KINDS, spec_of
+from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.files import Text
@@ -32,10 +33,22 @@ class Scenario:
     # What tells a variant from the rest of its batch: its id as written, or else its values.
     name: str = ""
     varied: dict[Key, Any] = field(default_factory=dict)
+    _kept: list[Computed] = field(default_factory=list, init=False, repr=False, compare=False)
+
+    def computed(self, keep: bool = False) -> Computed:
+        """Results that are kept serve every later call, in any process that this is sent to."""
+        computed = self._kept[0] if self._kept else Computed.of(self.spec)
+        if keep:
+            self._kept[:] = [computed]
+        return computed
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
         return self.spec.content(), self.name, self.varied
+
+    @property
+    def is_variant(self) -> bool:
+        return "/" in self.id
 
     @property
     def kinds(self) -> set[str]:

@@ -8,11 +8,12 @@ from typing import Any
 
 from reportgen.course.batches import choices_by_key
 from reportgen.course.loading import Course
-from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.computed import Computed
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 from reportgen.reading.nodes import Entries, Items
 from reportgen.reading.paths import check_values, with_value
 from reportgen.reading.spec import read_spec
+from reportgen.site.published import PublishedSite
 
 RANDOM_TRIES = 100
 MAX_SEARCHED = 3000
@@ -32,7 +33,8 @@ class Draws:
         name: str,
         draw: Any,
         place: Place | None,
-        fault: Callable[[ScenarioSpec], str],
+        fault: Callable[[Computed], str],
+        site: PublishedSite,
     ) -> None:
         scenario = course.find_scenario(name)
         self.name, self.place, self._fault = name, place, fault
@@ -44,12 +46,10 @@ class Draws:
             if isinstance(values, Items):
                 check_values(self._model, key, values)
         self.count = math.prod(map(len, self._choices.values()))
-        self._published = [
-            it for it in course.published_scenarios() if isinstance(it.spec, self._model)
-        ]
-        self._tried: dict[int, ScenarioSpec | Problem] = {}
+        self._site = site
+        self._tried: dict[int, Computed | Problem] = {}
 
-    def _spec(self, number: int) -> ScenarioSpec | Problem:
+    def _drawn(self, number: int) -> Computed | Problem:
         if number not in self._tried:
             problems: list[Problem] = []
             with collecting(problems):
@@ -58,24 +58,23 @@ class Draws:
                 self._tried[number] = problems[0]
         return self._tried[number]
 
-    def _read(self, number: int) -> ScenarioSpec:
+    def _read(self, number: int) -> Computed:
         node = self._node
         for key, values in self._choices.items():
             number, position = divmod(number, len(values))
             node = with_value(node, key, values[position])
         spec = read_spec(self._model, node, self._files)
         drawn = [key.steps for key in self._choices if key.steps[0] not in spec.DATA_KEYS]
-        for other in self._published:
-            if other.spec.shows_data_of(spec) and all(
-                other.spec.at(steps) == spec.at(steps) for steps in drawn
-            ):
+        for other in self._site.working_through(spec):
+            if all(other.spec.at(steps) == spec.at(steps) for steps in drawn):
                 raise Invalid(
                     f"the published page {other.id} has these numbers",
                     f"draw other values, or set publish: false in {other.source}",
                 )
-        if fault := self._fault(spec):
+        computed = Computed.of(spec)
+        if fault := self._fault(computed):
             raise Invalid(fault)
-        return spec
+        return computed
 
     def _candidates(self, salt: tuple[object, ...], id: str) -> Iterator[int]:
         if id.isdecimal():
@@ -95,11 +94,9 @@ class Draws:
             if self.count <= MAX_SEARCHED
             else [shuffled_number(n) % self.count for n in range(MAX_SEARCHED)]
         )
-        if possible := [
-            number for number in numbers if isinstance(self._spec(number), ScenarioSpec)
-        ]:
+        if possible := [number for number in numbers if isinstance(self._drawn(number), Computed)]:
             return possible
-        reason = self._spec(numbers[0])
+        reason = self._drawn(numbers[0])
         assert isinstance(reason, Problem)
         raise Refused(
             Problem(
@@ -107,6 +104,6 @@ class Draws:
             )
         )
 
-    def spec_for(self, salt: tuple[object, ...], id: str) -> ScenarioSpec:
-        tried = map(self._spec, self._candidates(salt, id))
-        return next(spec for spec in tried if isinstance(spec, ScenarioSpec))
+    def drawn_for(self, salt: tuple[object, ...], id: str) -> Computed:
+        tried = map(self._drawn, self._candidates(salt, id))
+        return next(drawn for drawn in tried if isinstance(drawn, Computed))

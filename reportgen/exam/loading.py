@@ -7,29 +7,31 @@ from typing import Any
 
 from reportgen.course.files import NamedFiles
 from reportgen.course.loading import Course
+from reportgen.exam.asking import why_unaskable
 from reportgen.exam.draws import Draws
-from reportgen.exam.paper import Composer, Question, why_unaskable
+from reportgen.exam.paper import Composer, Question
 from reportgen.exam.roster import Student, read_students
 from reportgen.exam.spec import ExamSpec, QuestionSpec
-from reportgen.kinds.scenario import ScenarioSpec
+from reportgen.kinds.computed import Computed
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.reading.nodes import Entries
 from reportgen.reading.spec import entry, locate, read_spec
 from reportgen.site.context import SiteContext
 from reportgen.site.options import Options
+from reportgen.site.published import PublishedSite
 from reportgen.templating.theme import Theme, theme_for
 
 
 @dataclass(frozen=True)
 class Paper:
-    """All that one student's paper is made from. `specs` has one entry a question."""
+    """All that one student's paper is made from. `draws` has one entry a question."""
 
     exam: ExamSpec
     context: SiteContext
     root: Path
     folder: Path
     student: Student
-    specs: tuple[ScenarioSpec | None, ...]
+    draws: tuple[Computed | None, ...]
 
     @property
     def theme(self) -> Theme:
@@ -41,7 +43,7 @@ class Paper:
     def question(self, position: int, composer: Composer) -> Question:
         salt = (self.exam.seed, position, self.student.id)
         return composer.question(
-            position + 1, self.exam.questions[position], self.specs[position], salt
+            position + 1, self.exam.questions[position], self.draws[position], salt
         )
 
 
@@ -51,30 +53,31 @@ class Exam:
     ) -> None:
         self.spec = exam = read_spec(ExamSpec, node)
         self.context = SiteContext.of(course, Options(language=language))
-        theme = theme_for(course.design, self.context.language(exam.language), 3)
+        language = self.context.language(exam.language)
+        site = PublishedSite(course.published, self.context)
         problems: list[Problem] = []
         students: list[Student] = []
         with collecting(problems, locate(ExamSpec, node, ["students"])):
             students = read_students(exam, course.files_for(path.parent))
-        # For each question, its spec for each student.
-        columns: list[list[ScenarioSpec | None]] = []
+        # For each question, its draw for each student.
+        columns: list[list[Computed | None]] = []
         self.combinations = 1
         for position, question in enumerate(exam.questions):
             place = locate(ExamSpec, node, ["questions", position])
             with collecting(problems, place):
                 columns.append([None] * len(students))
                 if question.scenario:
-                    fault = partial(why_unaskable, question, theme=theme)
+                    fault = partial(why_unaskable, question, language=language)
                     draws = Draws(
-                        course, question.scenario, _written_draw(node, position), place, fault
+                        course, question.scenario, _written_draw(node, position), place, fault, site
                     )
-                    columns[-1] = [draws.spec_for((exam.seed, position), it.id) for it in students]
+                    columns[-1] = [draws.drawn_for((exam.seed, position), it.id) for it in students]
                     self.combinations *= draws.count
         if problems:
             raise Refused(*course.problems, *problems)
         self.papers = [
-            Paper(exam, self.context, course.sources.root, path.parent, student, tuple(specs))
-            for student, *specs in zip(students, *columns, strict=True)
+            Paper(exam, self.context, course.sources.root, path.parent, student, tuple(drawn))
+            for student, *drawn in zip(students, *columns, strict=True)
         ]
         for position in range(len(exam.questions)):
             with collecting(problems, locate(ExamSpec, node, ["questions", position])):
@@ -84,8 +87,8 @@ class Exam:
 
     def remark(self) -> str:
         """Says so when students share their numbers."""
-        different = len({tuple(map(id, paper.specs)) for paper in self.papers})
-        if different == len(self.papers) or not any(self.papers[0].specs):
+        different = len({tuple(map(id, paper.draws)) for paper in self.papers})
+        if different == len(self.papers) or not any(self.papers[0].draws):
             return ""
         cause = (
             "are too few to give everyone different numbers"

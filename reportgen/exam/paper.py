@@ -9,19 +9,21 @@ from reportgen.document import inline
 from reportgen.document.blocks import Block, for_medium
 from reportgen.document.content import Content
 from reportgen.document.numbering import Scope
+from reportgen.exam.asking import asked
 from reportgen.exam.draws import shuffled_number
 from reportgen.exam.spec import PartSpec, QuestionSpec
 from reportgen.formats import Numbers
-from reportgen.kinds.results import plain
+from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.fences import own_lines
 from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
+from reportgen.questions.ready import Ready
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
 from reportgen.templating.lectures import LectureSurroundings, LiveScenario, filled_lines
-from reportgen.templating.questions import Questions, Ready
+from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import Theme
 
@@ -67,41 +69,7 @@ class _Drawn(NamedTuple):
     numbers: Numbers
     # No wrong choice may show another part's answer.
     answers: list[float]
-
-
-def _ready(questions: Questions, part: PartSpec) -> Ready:
-    """A ready question; or, under the lecturer's own text, any result by its dotted name."""
-    assert part.result
-    try:
-        return questions.named(part.result)
-    except Invalid:
-        if not part.text:
-            raise
-    value = plain(questions.sections.results)
-    try:
-        for step in part.result.split("."):
-            value = value[int(step) if isinstance(value, list) else step]
-    except (LookupError, ValueError, TypeError) as error:
-        raise Invalid(
-            f"there is no result {part.result}", "reportgen compute lists the names"
-        ) from error
-    value = None if value in ("inf", "-inf") else value
-    if not (value is None or isinstance(value, int | float)):
-        raise Invalid(f"the result {part.result} is not one number")
-    return Ready(
-        part.result, value, (), value is not None and 0 < value < 1, None, lambda: "\n===\n"
-    )
-
-
-def why_unaskable(question: QuestionSpec, spec: ScenarioSpec, theme: Theme) -> str:
-    """Nothing, if every part has an answer that a student could write down."""
-    questions = Questions(Sections.within(spec, theme, Content()))
-    for ready in (_ready(questions, part) for part in question.ask if part.result):
-        if ready.value is None or (
-            ready.answer and not ready.answer.can_be_asked(questions.sections.theme.numbers)
-        ):
-            return f"{ready.name} is undefined, infinite or too extreme to write down"
-    return ""
+    wording: Wording | None = None
 
 
 class Composer:
@@ -129,23 +97,24 @@ class Composer:
         self,
         number: int,
         written: QuestionSpec,
-        spec: ScenarioSpec | None,
+        computed: Computed | None,
         salt: tuple[object, ...],
     ) -> Question:
         statement: Text | str | None = written.statement
         ready: list[Ready | None] = [None] * len(written.ask)
         drawn = _Drawn({}, self.theme.numbers, [])
-        if spec:
-            questions = Questions(Sections.within(spec, self.theme, self.content))
+        if computed:
+            spec, sections = computed.spec, Sections.within(computed, self.theme, self.content)
+            wording = Wording(sections)
             if written.statement:
                 _refuse_placeholders(written.statement, spec)
-            statement = statement or questions.statement
-            ready = [_ready(questions, part) if part.result else None for part in written.ask]
-            live = LiveScenario(questions.sections)
-            named = (*type(spec).model_fields, *vars(questions.sections.results))
+            statement = statement or wording.statement
+            ready = asked(written, computed)
+            live = LiveScenario(sections)
+            named = (*type(spec).model_fields, *vars(sections.results))
             values = {name: getattr(live, name) for name in named} | {"t": live}
             answers = [it.answer.value for it in ready if it and it.answer]
-            drawn = _Drawn(values, questions.sections.theme.numbers, answers)
+            drawn = _Drawn(values, sections.theme.numbers, answers, wording)
         parts = [
             self._part(letter, stated, written.points_of(stated), its, drawn, salt)
             for letter, stated, its in zip(ascii_lowercase, written.ask, ready, strict=False)
@@ -161,7 +130,9 @@ class Composer:
         drawn: _Drawn,
         salt: tuple[object, ...],
     ) -> Part:
-        text, working = ready.text_and_working() if ready else ("", "")
+        text, working = (
+            drawn.wording.text_and_working(ready) if ready and drawn.wording else ("", "")
+        )
         is_choice = stated.correct or (ready and not ready.answer)
         sort = stated.type or ("choice" if is_choice else "numeric" if ready else "open")
         if sort == "numeric" and is_choice:
@@ -184,13 +155,11 @@ class Composer:
             part.value, part.printed = answer.value, answer.printed(drawn.numbers)
             if sort == "numeric":
                 part.tolerance = answer.tolerance(drawn.numbers, stated.tolerance)
-            wrong = answer.wrong_choices(drawn.numbers, ready.wrong, drawn.answers)
+            wrong = answer.wrong_choices(drawn.numbers, ready.wrong_numbers, drawn.answers)
             options = [shield.shielded(it) for it in (part.printed, *wrong)]
-        elif ready:
-            part.printed = shield.revealed(str(ready.value))
-            options = [
-                shield.shielded(shield.revealed(str(it))) for it in (ready.value, *ready.wrong)
-            ]
+        elif ready and drawn.wording:
+            part.printed, *wrong = drawn.wording.options(ready)
+            options = [shield.shielded(it) for it in (part.printed, *wrong)]
         if sort == "choice":
             self._offer(part, [self.blocks(it, drawn.values) for it in options], (*salt, letter))
         return part

@@ -40,7 +40,7 @@ class Composed(NamedTuple):
 
 def compose(paper: Paper) -> Composed:
     composer, student = paper.composer(), paper.student
-    questions = [paper.question(position, composer) for position in range(len(paper.specs))]
+    questions = [paper.question(position, composer) for position in range(len(paper.draws))]
     instructions = composer.blocks(paper.exam.instructions, {})
     about = paper.context.about() | {
         "title": paper.exam.title,
@@ -77,8 +77,8 @@ def compose(paper: Paper) -> Composed:
 
 def _bank(papers: list[Paper]) -> bytes:
     variants = []
-    for position in range(len(papers[0].specs)):
-        different = {id(paper.specs[position]): paper for paper in reversed(papers)}
+    for position in range(len(papers[0].draws)):
+        different = {id(paper.draws[position]): paper for paper in reversed(papers)}
         composers = [(paper, paper.composer()) for paper in reversed(different.values())]
         variants.append(
             [(paper.question(position, composer), composer) for paper, composer in composers]

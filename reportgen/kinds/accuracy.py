@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from reportgen.kinds.conjugate.priors import PRIORS_KEY
 from reportgen.kinds.conjugate.results import Bayes, Question, from_prior
+from reportgen.kinds.headlines import Headline
 from reportgen.kinds.proportion.spec import BetaPriorSpec
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.kinds.screening import TEST_KEYS
@@ -88,6 +89,22 @@ class Accuracy(Study):
     youden: Estimate
     bayes: Posteriors
     test: Test = field(metadata=UNPUBLISHED)
+
+    def headlines(self) -> list[Headline]:
+        """A sample's own predictive values need their curve, so they stay out."""
+        stated = self.prevalence_source == "stated"
+        headlines = [
+            Headline("sensitivity.estimate", self.sensitivity.estimate, charted=not stated),
+            Headline("specificity.estimate", self.specificity.estimate, charted=not stated),
+            Headline("lr_positive.estimate", self.lr_positive.estimate),
+            Headline("lr_negative.estimate", self.lr_negative.estimate),
+        ]
+        if stated:
+            headlines += [
+                Headline("ppv.estimate", self.ppv.estimate, charted=True),
+                Headline("npv.estimate", self.npv.estimate, charted=True),
+            ]
+        return headlines
 
 
 class AccuracySpec(StudySpec):

@@ -45,6 +45,11 @@ class MeanSpec(ConjugateSpec):
     prior_effect: Annotated[Many[NormalPriorSpec], FewOf] | None = None
     predict: Size | None = None
 
+    @property
+    def lists_values(self) -> bool:
+        """Whether they are few enough for a page or a paper to list."""
+        return len(self.values) <= 30
+
     def model(self) -> Mean:
         if self.sigma:
             return Mean(len(self.values), statistics.fmean(self.values), self.sigma)

@@ -6,6 +6,7 @@ from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course
 from reportgen.output.pool import attempt
 from reportgen.problems import Problem
+from reportgen.site.compute import compute_shared
 from reportgen.site.context import SiteContext
 from reportgen.site.documents import compose
 from reportgen.site.options import SLIDES, Options
@@ -15,7 +16,9 @@ from reportgen.site.plan import whole_jobs
 def check(course: Course) -> list[Problem]:
     problems = list(course.problems)
     batches: set[str] = set()
-    for job in whole_jobs(course, SiteContext.of(course, Options(teacher=True))):
+    jobs = whole_jobs(course, SiteContext.of(course, Options(teacher=True)))
+    compute_shared(job.item for job in jobs)
+    for job in jobs:
         if "/" in job.item.id and job.item.id.partition("/")[0] in batches:
             continue  # the overview computes every variant, and one variant tries the templates
         batches.add(job.item.id.partition("/")[0])

@@ -11,6 +11,7 @@ from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
 from reportgen.document.content import Content
 from reportgen.fonts import font_files_for
+from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import to_json
 from reportgen.markup.fences import own_lines
 from reportgen.pdf.sheet import Sheet
@@ -19,6 +20,8 @@ from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES
 from reportgen.site.overview import Overview, variant_name
 from reportgen.site.pages import Document
 from reportgen.site.plan import Job
+from reportgen.site.published import live_scenarios
+from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.lectures import LectureSurroundings, lecture_lines
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import theme_for
@@ -31,6 +34,8 @@ class Composed:
     products: dict[str, dict[str, bytes] | Sheet] = field(default_factory=dict)
     listing: dict[str, str] = field(default_factory=dict)
     uses: dict[str, str] = field(default_factory=dict)
+    # Of a variant, for its batch's overview.
+    headlines: list[Headline] = field(default_factory=list)
     # Of single products: a slide that does not fit does not stop the handout.
     problems: list[Problem] = field(default_factory=list)
 
@@ -67,11 +72,13 @@ def _about(job: Job, listing: dict[str, str], **more: Any) -> dict[str, Any]:
 
 def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
     spec, context, content = scenario.spec, job.context, Content()
-    results = spec.compute()
+    computed = scenario.computed()
     if RESULTS in job.products:
-        composed.products[RESULTS] = {RESULTS: to_json(results).encode()}
+        composed.products[RESULTS] = {RESULTS: to_json(computed.results).encode()}
     theme = theme_for(context.design, context.language(spec.language), spec.digits)
-    sections = Sections(spec, results, theme, content)
+    sections = Sections(computed, theme, content)
+    if scenario.is_variant:
+        composed.headlines = labelled_headlines(sections)
     blocks = theme.parser(content).parse(own_lines(sections.whole()), context.options.teacher)
     topic = variant_name(scenario, theme) or sections.topic
     composed.listing = {"type": "scenario", "title": sections.title, "topic": topic}
@@ -83,7 +90,7 @@ def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
     theme = theme_for(
         job.context.design, job.context.language(batch.spec.language), batch.spec.digits
     )
-    overview = Overview(batch, theme, content)
+    overview = Overview(batch, job.headlines, theme, content)
     if SUMMARY in job.products:
         composed.products[SUMMARY] = {SUMMARY: overview.csv()}
     blocks = theme.parser(content).parse(own_lines(overview.markdown(job.variant_links)))
@@ -101,7 +108,8 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
     web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
     parser = theme.parser(content, LectureSurroundings(files, lecture.pages, web_page))
-    blocks = parser.parse(lecture_lines(lecture, theme, content), context.options.teacher)
+    live = live_scenarios(lecture, context, theme, content)
+    blocks = parser.parse(lecture_lines(lecture, theme, live), context.options.teacher)
     date = lecture.date.isoformat() if lecture.date else ""
     composed.listing = {
         "type": "lecture",

@@ -1,13 +1,16 @@
 """A batch at a glance: what its overview page and its summary.csv hold."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from reportgen.course.batches import Batch
 from reportgen.course.scenarios import Scenario
 from reportgen.document.content import Content
-from reportgen.markup import shield
+from reportgen.kinds.computed import Computed
+from reportgen.kinds.headlines import Headline
 from reportgen.output.spreadsheet import to_csv
+from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import Theme
 
@@ -58,17 +61,24 @@ class Entry:
 
 
 class Overview:
-    def __init__(self, batch: Batch, theme: Theme, content: Content) -> None:
+    """`known` has the headlines of the variants that this build has computed already, by id."""
+
+    def __init__(
+        self, batch: Batch, known: Mapping[str, list[Headline]], theme: Theme, content: Content
+    ) -> None:
         self.batch, self.theme = batch, theme
         self.entries: list[Entry] = []
         self.names: dict[str, str] = {}
+        first = Computed(batch.spec, batch.variants[0].computed(keep=True).results)
+        self.sections = Sections(first, theme, content)
         for variant in batch.variants:
-            sections = Sections(variant.spec, variant.spec.compute(), theme, content)
-            headlines = sections.context["headlines"]
-            self.names |= {name: shield.revealed(str(label)) for name, label, _ in headlines}
+            headlines = known.get(variant.id) or labelled_headlines(
+                Sections(variant.computed(), theme, content)
+            )
+            self.names |= {it.name: it.label for it in headlines}
             values = [shown(variant.spec.at(key.steps), theme) for key in batch.varied]
             name = variant.name or ("" if variant.varied else variant.spec.title or "")
-            results = {name: value for name, _, value in headlines}
+            results = {it.name: it.value for it in headlines}
             self.entries.append(
                 Entry(
                     variant.id.partition("/")[2],
@@ -78,7 +88,6 @@ class Overview:
                     results,
                 )
             )
-        self.sections = Sections(batch.spec, batch.spec.compute(), theme, content)
 
     def markdown(self, links: tuple[str, ...]) -> str:
         keys = [key.spelled(self.theme.numbers.language == "pt-BR") for key in self.batch.varied]
@@ -87,6 +96,7 @@ class Overview:
             entries=self.entries,
             keys=keys,
             names=self.names,
+            charted_headlines=[it.name for it in labelled_headlines(self.sections) if it.charted],
             links=links,
         )
 

@@ -1,12 +1,13 @@
 """Which outputs a build should have, and which of them it must make."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from reportgen.course.batches import Batch
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
+from reportgen.kinds.headlines import Headline
 from reportgen.output.folder import Folder
 from reportgen.site.context import SiteContext
 from reportgen.site.freshness import key
@@ -23,6 +24,8 @@ class Job:
     links: tuple[str, ...] = tuple(PAGES)
     # For a batch's overview: the pages that its variants have.
     variant_links: tuple[str, ...] = tuple(PAGES)
+    # Also for an overview: the headlines that its variants' own jobs have found, by id.
+    headlines: dict[str, list[Headline]] = field(default_factory=dict)
 
     def path(self, name: str) -> str:
         return f"{self.item.id}/{name}"

@@ -1,7 +1,7 @@
 """A lecture's Markdown, with its live values and included sections filled in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
@@ -12,15 +12,15 @@ from markupsafe import Markup
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import Lecture
-from reportgen.document.content import Content
 from reportgen.markup import shield
 from reportgen.markup.dialect import Surroundings
 from reportgen.markup.fences import Line
 from reportgen.problems import Invalid, Place, suggestion
+from reportgen.questions.lookup import Questions
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words, slug
 from reportgen.templating.faults import template_faults
-from reportgen.templating.questions import Questions
+from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
@@ -33,8 +33,15 @@ _CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 class LiveScenario:
     """What a lecture gets under a name in `uses`: the results, the inputs and the pieces."""
 
-    def __init__(self, sections: Sections, solved_in: str | None = None) -> None:
+    def __init__(
+        self, sections: Sections, solved_in: Callable[[], str | None] = lambda: None
+    ) -> None:
+        """`solved_in` finds the source of another page that works through these numbers."""
         self._sections, self._solved_in = sections, solved_in
+
+    def _included(self, sort: str, name: str, markdown: str) -> Markup:
+        """All that works through the scenario's numbers enters the lecture here."""
+        return _apart(markdown)
 
     def __dir__(self) -> list[str]:
         return [
@@ -66,7 +73,8 @@ class LiveScenario:
             )
         if needed := spec.lacks(section):
             raise Invalid(f"the section {name} needs {needed} in its scenario")
-        return _apart(re.sub(r"(?m)^## .*\n", "", self._sections.section(section), count=1))
+        body = re.sub(r"(?m)^## .*\n", "", self._sections.section(section), count=1)
+        return self._included("section", section, body)
 
     def figure(self, name: str) -> Markup:
         return self._piece("figure", name)
@@ -77,25 +85,22 @@ class LiveScenario:
     def exercise(self, ask: Sequence[str] = (), solution: str = "hidden") -> Markup:
         """The statement, the named ready questions (or the first three), and their working."""
         hidden = _SOLUTIONS.read(solution) == "hidden"
-        if hidden and self._solved_in:
+        if hidden and (source := self._solved_in()):
             raise Invalid(
-                f"this exercise hides a solution that the site publishes, on the page of {self._solved_in}",
-                f'set publish: false in {self._solved_in}, give the exercise other numbers, or write solution="shown"',
+                f"this exercise hides a solution that the site publishes, on the page of {source}",
+                f'set publish: false in {source}, give the exercise other numbers, or write solution="shown"',
             )
-        questions = Questions(self._sections)
+        questions, wording = Questions(self._sections.computed), Wording(self._sections)
         names = [ask] if isinstance(ask, str) else ask
         asked = [questions.named(name) for name in names] or list(questions.ready.values())[:3]
         if undefined := [ready.name for ready in asked if ready.value is None]:
             raise Invalid(f"{undefined[0]} is undefined in this scenario")
-        parts = [list(map(Markup, ready.text_and_working())) for ready in asked]
-        return _apart(
-            self._sections.render(
-                "sections/exercise.md",
-                problem=Markup(questions.statement),
-                parts=parts,
-                hidden=hidden,
-            )
+        parts = [list(map(Markup, wording.text_and_working(ready))) for ready in asked]
+        exercise = self._sections.render(
+            "sections/exercise.md", problem=Markup(wording.statement), parts=parts, hidden=hidden
         )
+        solved = " ".join(ready.name for ready in asked)
+        return _apart(exercise) if hidden else self._included("exercise", solved, exercise)
 
     @cached_property
     def _pieces(self) -> dict[tuple[str, str], str]:
@@ -107,7 +112,7 @@ class LiveScenario:
         names = [known for its_kind, known in self._pieces if its_kind == kind]
         if not (chosen := self._sections.spec.parts(names).find(name)):
             raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
-        return _apart(self._pieces[kind, chosen])
+        return self._included(kind, chosen, self._pieces[kind, chosen])
 
 
 def _apart(markdown: str) -> Markup:
@@ -142,13 +147,7 @@ def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any])
     yield from (Line(line, None) for line in waiting)
 
 
-def lecture_lines(lecture: Lecture, theme: Theme, content: Content) -> list[Line]:
-    values = {
-        alias: LiveScenario(
-            Sections.within(scenario.spec, theme, content), lecture.solved_in.get(alias)
-        )
-        for alias, scenario in lecture.scenarios.items()
-    }
+def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
     lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
     return _with_references(lines, lecture, theme) if lecture.spec.references else lines
 

@@ -1,83 +1,34 @@
-"""The ready questions of a scenario, as its kind's _questions.md states them."""
+"""The words of a scenario's ready questions, from its kind's _questions.md."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from markupsafe import Markup
-
-from reportgen.problems import Invalid
-from reportgen.questions.marking import Answer
+from reportgen.markup import shield
+from reportgen.questions.ready import Ready
+from reportgen.templating.faults import template_faults
 from reportgen.templating.sections import Sections
 
 _DIVIDER = re.compile(r"^===$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Ready:
-    """`value` is a number, the text of the right choice, or None where it is undefined."""
-
-    name: str
-    value: Any
-    wrong: Sequence[Any]
-    is_probability: bool
-    spread: float | None
-    # Writes the question, a line of ===, and the working.
-    write: Callable[[], str]
-
-    @property
-    def answer(self) -> Answer | None:
-        return (
-            Answer(self.value, self.is_probability, self.spread)
-            if isinstance(self.value, int | float)
-            else None
-        )
-
-    def text_and_working(self) -> list[str]:
-        return [part.strip() for part in _DIVIDER.split(self.write())]
-
-
-class Questions:
+class Wording:
     def __init__(self, sections: Sections) -> None:
-        self.sections = sections
-        self.ready: dict[str, Ready] = {}
+        self._sources = sections.theme.sources
+        self._module = sections.module("_questions")
         # The lecturer's own words, and every number that the questions need.
-        self.statement = f"{sections.context['statement']}\n\n{self._render(self._enter)}"
+        self.statement = f"{sections.context['statement']}\n\n{self._module}"
 
-    def _render(self, ready: Callable[..., Markup]) -> str:
-        return self.sections.section("_questions", ready=ready)
+    def _call(self, macro: str, **arguments: Any) -> str:
+        with template_faults(self._sources):
+            return str(getattr(self._module, macro)(**arguments))
 
-    def _enter(
-        self,
-        name: str,
-        value: Any,
-        wrong: Sequence[Any] = (),
-        probability: bool = False,
-        spread: float | None = None,
-        **_: Any,
-    ) -> Markup:
-        self.ready[name] = Ready(
-            name, value, wrong, probability, spread, partial(self._written, name)
-        )
-        return Markup()
+    def text_and_working(self, ready: Ready) -> list[str]:
+        if not ready.wording:
+            return ["", ""]
+        written = self._call(f"ask_{ready.wording}", **ready.about)
+        return [part.strip() for part in _DIVIDER.split(written)]
 
-    def _written(self, wanted: str) -> str:
-        """A working is written only when it is asked for: that of an undefined answer would fail."""
-        written: list[str] = []
-
-        def write(name: str, *_: Any, caller: Callable[[], str], **__: Any) -> Markup:
-            written.extend([caller()] if name == wanted else [])
-            return Markup()
-
-        self._render(write)
-        return written[0]
-
-    def named(self, name: str) -> Ready:
-        if found := name if name in self.ready else self.sections.spec.parts(self.ready).find(name):
-            return self.ready[found]
-        raise Invalid(
-            f"there is no ready question {name}",
-            f"this scenario has: {', '.join(list(self.ready)[:30])}",
-        )
+    def options(self, ready: Ready) -> list[str]:
+        """Of a question whose answer is not a number: as plain text, the right one first."""
+        names = (ready.value, *(mistake.value for mistake in ready.mistakes))
+        return [shield.revealed(self._call("option", name=name)) for name in names]

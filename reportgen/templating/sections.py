@@ -4,11 +4,13 @@ import re
 from functools import cached_property
 from typing import Any
 
+from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
 from reportgen.document.charts import Chart
 from reportgen.document.content import Content
-from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
+from reportgen.kinds.computed import Computed
+from reportgen.kinds.scenario import PLACEHOLDER
 from reportgen.markup import shield
 from reportgen.markup.dialect import CHART
 from reportgen.templating.faults import template_faults
@@ -18,14 +20,15 @@ from reportgen.templating.theme import Theme, theme_for
 class Sections:
     """Renders the templates of one scenario. The charts that they ask for go into `content`."""
 
-    def __init__(self, spec: ScenarioSpec, results: Any, theme: Theme, content: Content) -> None:
-        self.spec, self.results, self.theme, self.content = spec, results, theme, content
+    def __init__(self, computed: Computed, theme: Theme, content: Content) -> None:
+        self.computed, self.spec, self.results = computed, computed.spec, computed.results
+        self.theme, self.content = theme, content
 
     @classmethod
-    def within(cls, spec: ScenarioSpec, page_theme: Theme, content: Content) -> "Sections":
+    def within(cls, computed: Computed, page_theme: Theme, content: Content) -> "Sections":
         """For a lecture or an exam: in that page's language, with the scenario's own digits."""
-        theme = theme_for(page_theme.design, page_theme.numbers.language, spec.digits)
-        return cls(spec, spec.compute(), theme, content)
+        theme = theme_for(page_theme.design, page_theme.numbers.language, computed.spec.digits)
+        return cls(computed, theme, content)
 
     @cached_property
     def context(self) -> dict[str, Any]:
@@ -61,8 +64,17 @@ class Sections:
         with template_faults(self.theme.sources):
             return self.theme.markdown.select_template(templates).render(self.context | extra)
 
-    def section(self, name: str, **extra: Any) -> str:
-        return self.render(*(f"sections/{folder}/{name}.md" for folder in self._folders), **extra)
+    def _templates(self, name: str) -> list[str]:
+        return [f"sections/{folder}/{name}.md" for folder in self._folders]
+
+    def section(self, name: str) -> str:
+        return self.render(*self._templates(name))
+
+    def module(self, name: str) -> TemplateModule:
+        """A template's macros as attributes, and the rest of it as its text."""
+        with template_faults(self.theme.sources):
+            template = self.theme.markdown.select_template(self._templates(name))
+            return template.make_module(self.context)
 
     def whole(self) -> str:
         return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reportgen.kinds.conjugate.priors import Opinion, PriorSpec
+from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.quantities import Given, compare, complement
 from reportgen.stats import hypotheses
@@ -139,6 +140,21 @@ class Inference:
     bayes: list[Bayes]
     prior_effect: list[Bayes]
     sample_effect: list[Bayes]
+
+    def headlines(self) -> list[Headline]:
+        bayes = self.bayes[0]
+        headlines = [
+            Headline("frequentist.estimate", self.frequentist.estimate, charted=True),
+            Headline("bayes.0.posterior.mean", bayes.posterior.mean, charted=True),
+            Headline("bayes.0.credible.lower", bayes.credible.lower),
+            Headline("bayes.0.credible.upper", bayes.credible.upper),
+        ]
+        if self.theta0 is not None:
+            headlines += [
+                Headline("p_value", self.frequentist.test.p_value),
+                Headline("bayes.0.prob_above_theta0", bayes.prob_above_theta0),
+            ]
+        return headlines
 
     @property
     def alpha(self) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.kinds.diagnostic.sequences import Result
+from reportgen.kinds.headlines import Headline
 from reportgen.quantities import Inside, compare, complement
 from reportgen.stats.diagnostic import (
     Frequencies,
@@ -159,6 +160,15 @@ class Diagnostic:
     losses: Losses | None
     # The probability of the condition above which acting has the lower expected loss.
     threshold: float | None
+
+    def headlines(self) -> list[Headline]:
+        return [
+            Headline("p_positive", self.p_positive),
+            Headline("ppv", self.ppv, charted=True),
+            Headline("npv", self.npv, charted=True),
+            Headline("lr_positive", self.lr_positive),
+            Headline("lr_negative", self.lr_negative),
+        ]
 
     @property
     def direction(self) -> int:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.quantities import Inside
 from reportgen.stats.discrete import Update, best, expected_loss, log, update_in_turn
@@ -86,6 +87,20 @@ class Discrete:
     # The positions of the states, the likeliest first.
     ranking: list[int] = field(metadata=UNPUBLISHED)
     whole: Update = field(metadata=UNPUBLISHED)
+
+    def headlines(self) -> list[Headline]:
+        decision: float | str | None = self.decision
+        if self.values:
+            mean = self.summary.mean if self.summary else None
+            posterior = [Headline("summary.mean", mean, charted=True)]
+            if decision and not self.expected_loss:
+                decision = self.values[self.ranking[0]]
+        else:
+            posterior = [
+                Headline(f"posterior.{state}", self.posterior[state], charted=at < 2, label=state)
+                for at, state in enumerate(self.states[:12])
+            ]
+        return [Headline("marginal", self.marginal), *posterior, Headline("decision", decision)]
 
     @property
     def shown(self) -> list[int]:

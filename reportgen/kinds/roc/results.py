@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.kinds.diagnostic.results import Diagnostic, Losses, diagnose
+from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.kinds.roc.data import Groups
 from reportgen.kinds.study import Study
@@ -60,6 +61,14 @@ class Roc(Study):
     cutoffs: list[Cutoff]
     shapes: Shapes = field(metadata=UNPUBLISHED)
     diagnostic: Diagnostic | None = field(metadata=UNPUBLISHED)
+
+    def headlines(self) -> list[Headline]:
+        return [
+            Headline("auc.estimate", self.auc.estimate, charted=True),
+            Headline("chosen.cutoff", self.chosen.cutoff, charted=True),
+            Headline("chosen.sensitivity", self.chosen.sensitivity),
+            Headline("chosen.specificity", self.chosen.specificity),
+        ]
 
     @property
     def counts(self) -> Counts:

@@ -75,6 +75,11 @@ class RocSpec(StudySpec):
             hashlib.sha256(cases.tobytes() + controls.tobytes()).hexdigest(),
         )
 
+    @property
+    def lists_values(self) -> bool:
+        """A paper lists values that are few and typed in the scenario: never a data file's rows."""
+        return bool(self.cases and self.controls and len(self.cases) + len(self.controls) <= 40)
+
     def compute(self) -> results.Roc:
         marker = Marker(self._groups.cases, self._groups.controls, high=self.positive == "high")
         losses = self.losses.as_losses() if self.losses else None

@@ -1,0 +1,68 @@
+"""Questions on a diagnostic test."""
+
+from collections.abc import Iterator
+
+from reportgen.kinds.diagnostic.results import Diagnostic, Outcome, Run
+from reportgen.kinds.diagnostic.spec import DiagnosticSpec
+from reportgen.questions.ready import Ready, mistakes
+
+LONGEST_SEQUENCE = 6
+
+
+def questions(spec: DiagnosticSpec, results: Diagnostic) -> Iterator[Ready]:
+    positive, negative = results.positive, results.negative
+    yield _marginal("p_positive", results.p_positive, positive, side=0)
+    yield _predictive_value("ppv", positive, side=0)
+    yield _predictive_value("npv", negative, side=1)
+    yield _marginal("p_negative", results.p_negative, negative, side=1)
+    yield _likelihood_ratio("lr_positive", positive, negative, side=0)
+    yield _likelihood_ratio("lr_negative", negative, positive, side=1)
+    for run in results.sequences:
+        if len(run.steps) <= LONGEST_SEQUENCE:
+            yield _sequence(results.sequences.index(run), run)
+
+
+def _marginal(name: str, value: float | None, outcome: Outcome, side: int) -> Ready:
+    """`side` is 0 for the positive result and the condition, and 1 for their opposites."""
+    known = mistakes(
+        only_with_condition=outcome.joint[0],
+        only_without_condition=outcome.joint[1],
+        likelihood=outcome.likelihood[0],
+        prior=outcome.prior[0],
+    )
+    about = {"side": side, "value": value}
+    return Ready(name, value, known, is_probability=True, wording="marginal", about=about)
+
+
+def _predictive_value(name: str, outcome: Outcome, side: int) -> Ready:
+    known = mistakes(
+        likelihood=outcome.likelihood[side],
+        prior_ignored=outcome.prior_ignored[side],
+        other_state=outcome.posterior[1 - side],
+        not_normalised=outcome.joint[side],
+        prior=outcome.prior[side],
+    )
+    value, about = outcome.posterior[side], {"state": side}
+    return Ready(name, value, known, is_probability=True, wording="predictive_value", about=about)
+
+
+def _likelihood_ratio(name: str, outcome: Outcome, other: Outcome, side: int) -> Ready:
+    known = mistakes(
+        other_result=other.likelihood_ratio,
+        posterior_odds=outcome.odds,
+        posterior_odds_against=outcome.break_even,
+        posterior_over_prior=outcome.gain,
+    )
+    value = outcome.likelihood_ratio
+    return Ready(name, value, known, wording="likelihood_ratio", about={"side": side})
+
+
+def _sequence(position: int, run: Run) -> Ready:
+    known = mistakes(
+        first_result_only=run.path[1],
+        last_result_left_out=run.path[-2],
+        prior_ignored=run.steps[-1].prior_ignored[0],
+        not_normalised=run.steps[-1].joint[0],
+    )
+    name, about = f"sequences.{position}.posterior", {"run": run}
+    return Ready(name, run.posterior, known, is_probability=True, wording="sequence", about=about)

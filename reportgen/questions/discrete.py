@@ -1,0 +1,47 @@
+"""Questions on an update of several states."""
+
+from collections.abc import Iterator
+
+from reportgen.kinds.discrete.results import Discrete
+from reportgen.kinds.discrete.spec import DiscreteSpec
+from reportgen.questions.marking import CHOICES
+from reportgen.questions.ready import Mistake, Ready, mistakes
+
+
+def questions(spec: DiscreteSpec, results: Discrete) -> Iterator[Ready]:
+    yield _marginal(results)
+    yield from (_posterior(results, at) for at in results.shown)
+    yield _decision(results)
+
+
+def _marginal(results: Discrete) -> Ready:
+    whole, ranking = results.whole, results.ranking
+    known = mistakes(
+        only_likeliest_state=whole.joint[ranking[0]],
+        likelihood=whole.likelihood[ranking[0]],
+        likelihood_of_least_likely=whole.likelihood[ranking[-1]],
+    )
+    value = results.marginal if results.likeliest else None
+    return Ready("marginal", value, known, is_probability=True, wording="marginal")
+
+
+def _posterior(results: Discrete, at: int) -> Ready:
+    whole = results.whole
+    known = mistakes(
+        likelihood=whole.likelihood[at],
+        prior_ignored=whole.prior_ignored[at],
+        not_normalised=whole.joint[at],
+        prior=whole.prior[at],
+    )
+    name, value = f"posterior.{results.states[at]}", whole.posterior[at]
+    return Ready(name, value, known, is_probability=True, wording="posterior", about={"at": at})
+
+
+def _decision(results: Discrete) -> Ready:
+    """The best action where there are losses, else the likeliest state. A tie has no answer."""
+    if results.expected_loss:
+        others = [Mistake("costlier", it) for it in results.expected_loss if it != results.decision]
+    else:
+        others = [Mistake("less_likely", results.states[at]) for at in results.ranking[1:CHOICES]]
+    value = results.decision if len(results.best_actions or results.likeliest) == 1 else None
+    return Ready("decision", value, others[: CHOICES - 1], wording="decision")

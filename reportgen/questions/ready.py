@@ -1,0 +1,47 @@
+"""A ready question: its answer and the known mistakes, with no wording."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from reportgen.formats import Numbers
+from reportgen.questions.marking import Answer
+
+
+class Mistake(NamedTuple):
+    """Where a known slip leads. Several slips of one sort may share a name."""
+
+    name: str
+    value: float | str | None
+
+
+def mistakes(**values: float | None) -> list[Mistake]:
+    return [Mistake(*item) for item in values.items()]
+
+
+@dataclass(frozen=True)
+class Ready:
+    name: str
+    # A number, the name of the right option, or None where it is undefined.
+    value: float | str | None
+    # In the order in which they are offered as wrong choices.
+    mistakes: Sequence[Mistake] = ()
+    is_probability: bool = False
+    spread: float | None = None
+    # The macro ask_WORDING in the kind's _questions.md words it, given `about` as arguments.
+    wording: str = ""
+    about: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def answer(self) -> Answer | None:
+        if isinstance(self.value, int | float):
+            return Answer(self.value, self.is_probability, self.spread)
+        return None
+
+    @property
+    def wrong_numbers(self) -> list[float]:
+        return [value for _, value in self.mistakes if isinstance(value, int | float)]
+
+    def can_be_asked(self, numbers: Numbers) -> bool:
+        """Whether a student could write its answer down."""
+        return self.answer.can_be_asked(numbers) if self.answer else self.value is not None
