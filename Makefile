@@ -8,12 +8,12 @@ course: .venv/installed
 	$(BIN)/reportgen build scenarios -o output
 
 test: .venv/installed
-	@sh tools/system-packages.sh pango poppler chromium actionlint
+	@sh tools/system-packages.sh pango poppler chromium actionlint verapdf
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PATH="$$PATH:$(CURDIR)/.venv/tools/bin" $(BIN)/pytest -n auto
+	PATH="$$PATH:$(CURDIR)/.venv/tools/bin:$(CURDIR)/.venv/verapdf/bin" $(BIN)/pytest -n auto
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py

@@ -94,3 +94,54 @@ def test_a_long_address_wraps_and_what_runs_off_the_page_is_an_error(site):
     assert (text.count("w"), text.count("z")) == (200, 200)
     site.write("templates/static/custom.css", "li { white-space: nowrap }")
     assert "runs off page 1" in site.build("--only", "handout", status=1)
+
+
+def lecture(site, body):
+    site.write("a.md", "---\ntitle: A\n---\n" + body)
+
+
+def test_a_list_goes_on_from_its_start(site):
+    lecture(site, "## B\n1. um\n2. dois\n\nPausa.\n\n3. três\n\n   7. sete\n   8. oito\n4. quatro")
+    site.build()
+    for name in ("handout", "slides"):
+        text = pdf_text(site.out / f"a/{name}.pdf")
+        assert "1. um 2. dois Pausa. 3. três 7. sete 8. oito 4. quatro" in text
+
+
+def test_a_list_keeps_its_letters_and_roman_numerals(tmp_path):
+    lists = '<ol type="a" start="2"><li>x<ol type="i" start="4"><li>y<li>z</ol><li>w</ol>'
+    (tmp_path / "a.pdf").write_bytes(printing.print_pdf(Sheet(f'<html lang="en">{lists}', "", {})))
+    assert pdf_text(tmp_path / "a.pdf") == "b. x iv. y v. z c. w"
+
+
+def test_a_formula_takes_the_colour_of_its_text(site):
+    lecture(site, "$\\frac{MW}{MW}$\n\n> $\\frac{MW}{MW}$")
+    site.write("templates/static/custom.css", "blockquote { color: #f00 }")
+    site.build("--only", "handout")
+    picture = pixels(site.out / "a/handout.pdf")
+    red_rows, ink_rows = (coloured(picture, it).any(axis=1) for it in ("#ff0000", palette.INK))
+    assert red_rows.sum() > 5
+    assert ink_rows[: red_rows.argmax()].sum() > 5
+
+
+def test_a_wide_display_shrinks_in_proportion(site):
+    lecture(site, "$$" + "M" * 150 + "$$")
+    site.write("templates/static/custom.css", ".display { color: #f00 }")
+    site.build("--only", "handout")
+    picture = pixels(site.out / "a/handout.pdf")
+    red = picture[..., 0] - picture[..., 1] > 50
+    columns = np.flatnonzero(red.any(axis=0))
+    assert columns[-1] - columns[0] == pytest.approx(160 / 25.4 * 150, abs=12)  # the column
+    assert 2 < red.any(axis=1).sum() < 8  # a capital is 14 pixels tall at full size
+
+
+def test_a_formula_that_runs_off_the_page_is_an_error_at_its_line(site):
+    lecture(site, "Texto.\n\nMais $x^2$")
+    site.write("templates/static/custom.css", "img { margin-left: 30cm }")
+    assert "a.md:6: this formula runs off page" in site.build("--only", "handout", status=1)
+
+
+def test_a_character_in_no_font_fails_the_document_and_logs_nothing(caplog):
+    with pytest.raises(Invalid, match=r"no font .*U\+10FFF0"):
+        printing.print_pdf(Sheet('<html lang="en"><h1>\U0010fff0</h1>', "", {}))
+    assert not caplog.records

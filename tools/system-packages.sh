@@ -4,6 +4,10 @@ set -u
 
 has_library() { .venv/bin/python -c "import ctypes.util, sys; sys.exit(not ctypes.util.find_library('$1'))"; }
 has_program() { command -v "$1" >/dev/null 2>&1; }
+from_conda() {
+  has_program "$1" || [ -x ".venv/$2/bin/$1" ] ||
+    { has_program micromamba && micromamba create -y -q -p "$PWD/.venv/$2" -c conda-forge "$1"; }
+}
 
 apt=""
 brew=""
@@ -16,9 +20,9 @@ for tool in "$@"; do
     poppler) has_program pdftotext || need poppler-utils poppler ;;
     chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
       need chromium "" ;;
-    # Debian has no actionlint. Without it, the one test that uses it is skipped.
-    actionlint) has_program actionlint || [ -x .venv/tools/bin/actionlint ] ||
-      { has_program micromamba && micromamba create -y -q -p "$PWD/.venv/tools" -c conda-forge actionlint; } ;;
+    # Debian has neither. Without one, the test that uses it is skipped.
+    actionlint) from_conda actionlint tools ;;
+    verapdf) from_conda verapdf verapdf ;;
   esac
 done
 [ -n "$apt" ] || exit 0

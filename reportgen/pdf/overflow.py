@@ -3,55 +3,48 @@
 from collections.abc import Iterator
 from typing import Any
 
-from reportgen.pdf.sheet import Sheet
+from reportgen.pdf.boxes import Leaf
+from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.problems import Problem, Refused
 from reportgen.slides.pagination import too_full
 
 # In CSS pixels: how near an edge of the page content may come.
 SIDE, FOOT = 16, 34
 
-
-def _leaves(box: Any) -> Iterator[Any]:
-    if box.element_tag == "footer":
-        return
-    if not box.children:
-        yield box
-    for child in box.children:
-        yield from _leaves(child)
+Pages = list[tuple[Any, list[Leaf]]]
 
 
-def _cut_off(page: Any, foot: float) -> Any:
-    leaves = _leaves(page._page_box.children[0])
+def _cut_off(page: Any, leaves: list[Leaf], foot: float) -> Leaf | None:
     right, bottom = page.width - SIDE, page.height - foot
-    return next(
-        (
-            it
-            for it in leaves
-            if it.position_x + it.width > right or it.position_y + it.height > bottom
-        ),
-        None,
-    )
+    outside = (it for it in leaves if it.right > right or it.bottom > bottom)
+    return next((it for it in outside if not it.in_footer), None)
 
 
-def _slide_on(page: Any) -> int:
-    """Slides have the ids slide-1, slide-2 and so on, and a slide that spills is on two pages."""
-    section = next(box for box in page._page_box.descendants() if box.element_tag == "section")
-    return int(section.element.get("id").removeprefix("slide-")) - 1
+def _too_full_slides(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
+    """Slides have the ids slide-1, slide-2 and so on. One that spills takes a second page."""
+    shown, faulty = -1, set()
+    for page, leaves in pages:
+        if f"slide-{shown + 2}" in page.anchors:
+            shown += 1
+        else:
+            faulty.add(shown)
+        if _cut_off(page, leaves, FOOT):
+            faulty.add(shown)
+    return (too_full(*sheet.slides[slide]) for slide in sorted(faulty))
 
 
-def check_pages(document: Any, sheet: Sheet) -> None:
-    problems = []
-    if sheet.slides:
-        shown = [_slide_on(page) for page in document.pages]
-        pairs = zip(shown, document.pages, strict=True)
-        faulty = {slide for slide, page in pairs if shown.count(slide) > 1 or _cut_off(page, FOOT)}
-        problems += [too_full(*sheet.slides[slide]) for slide in sorted(faulty)]
-    else:
-        for number, page in enumerate(document.pages, 1):
-            if leaf := _cut_off(page, 0):
-                message = (
-                    f'"{getattr(leaf, "text", "a formula")}" runs off page {number} of the PDF'
-                )
-                problems.append(Problem(message, hint="use shorter words or fewer columns"))
-    if problems:
+def _runs_off(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
+    for number, (page, leaves) in enumerate(pages, 1):
+        if leaf := _cut_off(page, leaves, 0):
+            picture = sheet.pictures.get(leaf.image.partition("#")[0])
+            if isinstance(picture, PlacedFormula):
+                what, place = "this formula", picture.place
+            else:
+                what, place = "an image" if leaf.image else f'"{leaf.text}"', None
+            message = f"{what} runs off page {number} of the PDF"
+            yield Problem(message, place, "use shorter words or fewer columns")
+
+
+def check_pages(pages: Pages, sheet: Sheet) -> None:
+    if problems := list((_too_full_slides if sheet.slides else _runs_off)(pages, sheet)):
         raise Refused(*problems)

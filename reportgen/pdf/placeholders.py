@@ -5,12 +5,17 @@ Typst's page, so the position, the clipping and the tag stay WeasyPrint's, and t
 """
 
 import io
+import re
 import struct
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from reportgen.drawing.palette import INK, channels
 from reportgen.drawing.shapes import Drawing
+from reportgen.pdf.boxes import Colour
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 
 PIXELS_PER_POINT = 4 / 3
@@ -18,6 +23,7 @@ PIXELS_PER_POINT = 4 / 3
 LONG_SIDE = 8000
 # In ems. WeasyPrint does not draw an image without width or height.
 SMALLEST = 0.01
+_COLOUR = re.compile(rb"(?<![\w.])[\d.]+ [\d.]+ [\d.]+(?= (?:scn|SCN)\b)")
 
 
 class _Picture(NamedTuple):
@@ -71,37 +77,52 @@ def _empty_jpeg(name: str, width: float, height: float) -> bytes:
 
 class Placeholders:
     def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
         self._pictures = dict((*_formulas(sheet), *_figures(sheet)))
-        self.files = {
-            address: _empty_jpeg(address, picture.width, picture.height)
-            for address, picture in self._pictures.items()
-        }
+        # By address, with a number for each use: a formula may appear in several colours.
+        self.files: dict[str, bytes] = {}
+        self.descriptions_of_formulas: set[str] = set()
 
-    def size(self, root: Element) -> None:
-        """Give each <img> that stands in for a picture its size and its place on the line."""
+    def stand_in(self, root: Element) -> None:
+        """Give each <img> that stands for a picture a file, its size and its place on the line."""
         for image in root.iter("img"):
-            if picture := self._pictures.get(image.get("src", "")):
-                image.set("style", f"{picture.style};{image.get('style', '')}")
+            address = image.get("src", "")
+            if picture := self._pictures.get(address):
+                use = f"{address}#{len(self.files)}"
+                self.files[use] = _empty_jpeg(use, picture.width, picture.height)
                 # A formula may be only a space, and every image needs a description.
-                image.set("alt", image.get("alt") or " ")
+                description = image.get("alt") or " "
+                style = f"{picture.style};{image.get('style', '')}"
+                image.attrib |= {"src": use, "alt": description, "style": style}
+                if self._is_formula(address):
+                    self.descriptions_of_formulas.add(description)
 
-    def swap(self, pdf: Any) -> None:
+    def _is_formula(self, address: str) -> bool:
+        return isinstance(self._sheet.pictures[address], PlacedFormula)
+
+    def swap(self, pdf: Any, colours: dict[str, Colour]) -> None:
         """Put the pictures into a pikepdf document. One that no page shows is left out."""
         import pikepdf
 
-        addresses = {data: address for address, data in self.files.items()}
-        pages: dict[bytes, list[Any]] = {}
-        sources = []
-        for images in _image_tables(pdf.pages[0].Resources):
-            for name, image in list(images.items()):
-                if image.get("/Filter") != "/DCTDecode":
-                    continue
-                if address := addresses.get(image.read_raw_bytes()):
-                    picture = self._pictures[address]
-                    if picture.pdf not in pages:
-                        sources.append(pikepdf.open(io.BytesIO(picture.pdf)))
-                        pages[picture.pdf] = list(sources[-1].pages)
-                    images[name] = _unit_form(pdf, pages[picture.pdf][picture.page])
+        uses = {data: use for use, data in self.files.items()}
+        with ExitStack() as opened:
+
+            @cache
+            def pages(source: bytes) -> list[Any]:
+                return list(opened.enter_context(pikepdf.open(io.BytesIO(source))).pages)
+
+            @cache
+            def form(address: str, colour: Colour | None) -> Any:
+                picture = self._pictures[address]
+                return _unit_form(pdf, pages(picture.pdf)[picture.page], colour)
+
+            for images in _image_tables(pdf.pages[0].Resources):
+                for name, image in list(images.items()):
+                    is_jpeg = image.get("/Filter") == "/DCTDecode"
+                    if is_jpeg and (use := uses.get(image.read_raw_bytes())):
+                        address = use.partition("#")[0]
+                        colour = colours.get(use) if self._is_formula(address) else None
+                        images[name] = form(address, colour)
 
 
 def _image_tables(resources: Any) -> Iterator[Any]:
@@ -113,7 +134,17 @@ def _image_tables(resources: Any) -> Iterator[Any]:
     yield table
 
 
-def _unit_form(pdf: Any, page: Any) -> Any:
+def _recoloured(content: bytes, colour: Colour) -> bytes:
+    """What a formula does not colour itself takes the colour of the text around it."""
+
+    def replacement(match: re.Match[bytes]) -> bytes:
+        is_ink = [round(float(part) * 255) for part in match[0].split()] == list(channels(INK))
+        return b"%.4f %.4f %.4f" % colour if is_ink else match[0]
+
+    return _COLOUR.sub(replacement, content)
+
+
+def _unit_form(pdf: Any, page: Any, colour: Colour | None) -> Any:
     """The page as a form that fills the unit square, as an image does."""
     import pikepdf
 
@@ -122,7 +153,7 @@ def _unit_form(pdf: Any, page: Any) -> Any:
     source = page.as_form_xobject(handle_transformations=False)
     content = source.read_bytes()
     form = pdf.copy_foreign(source)
-    form.write(content)
+    form.write(_recoloured(content, colour) if colour else content)
     form.Matrix = pikepdf.Object.parse(
         f"[{1 / width:.9f} 0 0 {1 / height:.9f} {-left / width:.9f} {-bottom / height:.9f}]".encode()
     )

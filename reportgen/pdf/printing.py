@@ -11,10 +11,11 @@ from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from reportgen.pdf.boxes import leaves
 from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.placeholders import Placeholders
-from reportgen.pdf.sheet import PlacedFormula, Sheet
+from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.tagging import tidy_tags
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.resources import FONTS, font_file
@@ -127,28 +128,13 @@ def _number_lists(root: Element) -> None:
             ordered.set("style", style + ordered.get("style", ""))
 
 
-def _written(sheet: Sheet, placeholders: Placeholders) -> bytes:
-    """WeasyPrint's PDF, with placeholders where the formulas and figures go."""
+def _laid_out(sheet: Sheet, placeholders: Placeholders) -> Any:
     files = {address: data for address, data in sheet.pictures.items() if isinstance(data, bytes)}
-    source = load_weasyprint().HTML(
-        string=sheet.html, url_fetcher=_fetcher(files | placeholders.files)
-    )
-    root = source.etree_element
-    placeholders.size(root)
-    _number_lists(root)
-    document = source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
-    check_pages(document, sheet)
-    formulas = {
-        image.get("alt")
-        for image in root.iter("img")
-        if isinstance(sheet.pictures.get(image.get("src")), PlacedFormula)
-    }
-    pdf: bytes = document.write_pdf(
-        finisher=lambda _, pdf: tidy_tags(pdf, formulas),
-        pdf_variant="pdf/ua-1",
-        uncompressed_pdf=True,  # pikepdf compresses it
-    )
-    return pdf
+    source = load_weasyprint().HTML(string=sheet.html, url_fetcher=_fetcher(files))
+    placeholders.stand_in(source.etree_element)
+    files |= placeholders.files
+    _number_lists(source.etree_element)
+    return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
 
 
 def print_pdf(sheet: Sheet) -> bytes:
@@ -158,9 +144,16 @@ def print_pdf(sheet: Sheet) -> bytes:
 
     placeholders = Placeholders(sheet)
     with _failing_on_complaints():
-        written = _written(sheet, placeholders)
+        document = _laid_out(sheet, placeholders)
+        pages = [(page, leaves(page)) for page in document.pages]
+        check_pages(pages, sheet)
+        written = document.write_pdf(
+            finisher=lambda _, pdf: tidy_tags(pdf, placeholders.descriptions_of_formulas),
+            pdf_variant="pdf/ua-1",
+            uncompressed_pdf=True,  # pikepdf compresses it
+        )
     with pikepdf.open(io.BytesIO(written)) as pdf:
-        placeholders.swap(pdf)
+        placeholders.swap(pdf, {leaf.image: leaf.colour for _, found in pages for leaf in found})
         return saved(pdf)
 
 

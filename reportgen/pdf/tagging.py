@@ -20,7 +20,7 @@ class _Tree:
         self._pdf, self._formulas = pdf, formulas
         root = self._object(pdf.catalog["StructTreeRoot"])
         self._document = self._object(root["K"][0])
-        numbers = self._object(root["ParentTree"])["Nums"]
+        self._numbers = numbers = self._object(root["ParentTree"])["Nums"]
         # For each page, the tag that owns each piece of marked content.
         self._owners = dict(zip(pdf.page_references, numbers[1::2], strict=False))
         self._open_headings: list[int] = []
@@ -55,8 +55,10 @@ class _Tree:
             kids = self._item(tag, kids)
         elif kind == "/TR":
             _scope_headers(kids, within)
-        self._adopt(tag, kids)
-        return [tag]
+        # An image inside a link gets an annotation of its own, which only the link may hold.
+        strays = [] if kind == "/Link" else [kid for kid in kids if _is_annotation(kid)]
+        self._adopt(tag, [kid for kid in kids if not (strays and _is_annotation(kid))])
+        return [tag, *strays]
 
     def _holds_blocks(self, tag: Any) -> bool:
         kinds = (_kind(self._object(kid)) for kid in tag["K"] if not isinstance(kid, int))
@@ -84,12 +86,18 @@ class _Tree:
         for kid in kids:
             if isinstance(kid, int):
                 self._owners[tag["Pg"]][kid] = reference
-            elif _kind(kid):
+            elif _is_annotation(kid):
+                self._numbers[2 * self._object(kid["Obj"])["StructParent"] + 1] = reference
+            else:
                 kid["P"] = reference
 
 
 def _kind(kid: Any) -> str | None:
     return None if isinstance(kid, int) else kid.get("S")
+
+
+def _is_annotation(kid: Any) -> bool:
+    return not isinstance(kid, int) and kid["Type"] == "/OBJR"
 
 
 def _scope_headers(cells: list[Any], within: str) -> None:
