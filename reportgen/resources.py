@@ -15,6 +15,10 @@ FONTS = {
     "text-bold.ttf": ("fontpkg_fira_sans", "files/FiraSans-SemiBold.ttf"),
     "code.ttf": ("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
     "math.ttf": ("reportgen", "typefaces/STIXTwoMath-Regular.ttf"),
+    # Only their Latin letters, for bold and italic words inside a formula.
+    "math-bold.ttf": ("reportgen", "typefaces/STIXTwoText-Bold.ttf"),
+    "math-italic.ttf": ("reportgen", "typefaces/STIXTwoText-Italic.ttf"),
+    "math-bold-italic.ttf": ("reportgen", "typefaces/STIXTwoText-BoldItalic.ttf"),
     "math-licence.txt": ("reportgen", "typefaces/licence.txt"),
     "text-licence.txt": ("fontpkg_fira_sans", "LICENSE"),
     "code-licence.txt": ("fontpkg_ibm_plex_mono", "LICENSE"),

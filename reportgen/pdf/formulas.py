@@ -19,9 +19,12 @@ from reportgen.resources import font_file
 
 # The math face is small for its size: at this scale its letters match the text's.
 MATH_SCALE = 1.09
-# Points of paper round a formula, for ink that overhangs its letter.
+# Points of paper round a formula. The tail of a j may overhang further, as it does in TeX, so
+# whoever places a page must not clip it.
 _MARGIN = 0.03 * EM
 _REMEMBERED = 20_000
+# Typst keeps every layout of a run in memory.
+_BATCH = 100
 
 Placed = Sequence[tuple[Formula, Place | None]]
 
@@ -68,8 +71,9 @@ def measure(formulas: Placed) -> list[Size]:
             with collecting(problems, place):
                 _source(formula)
                 new.setdefault(formula, place)
-    if new:
-        problems += _measure(list(new.items()))
+    unknown = list(new.items())
+    for start in range(0, len(unknown), _BATCH):
+        problems += _measure(unknown[start : start + _BATCH])
     if problems:
         raise Refused(*problems)
     return [_sizes[formula] for formula, _ in formulas]
@@ -78,14 +82,14 @@ def measure(formulas: Placed) -> list[Size]:
 def _measure(formulas: Placed) -> list[Problem]:
     bodies = "".join(f"{_source(formula)},\n" for formula, _ in formulas)
     try:
-        answer = _compiler(formulas, [f"#report(({bodies}))"]).query(
-            "metadata", field="value", one=True
-        )
+        compiler = _compiler(formulas, [f"#report(({bodies}))"])
+        answer = compiler.query("metadata", field="value", one=True)
     except RuntimeError as error:
         if half := len(formulas) // 2:  # Typst does not say which formula it was
             return _measure(formulas[:half]) + _measure(formulas[half:])
         reason = str(error).strip().splitlines()[0]
         return [Problem(f"this formula cannot be set for print: {reason}", formulas[0][1])]
+    _compiler([], []).compile(format="svg")  # only compiling makes Typst let go of old layouts
     for (formula, _), (width, up, down) in zip(formulas, json.loads(answer), strict=True):
         box = (max(width, 0) + 2 * _MARGIN, up + down + 2 * _MARGIN, down + _MARGIN)
         _sizes[formula] = Size(*(round(length * MATH_SCALE / EM, 5) for length in box))
@@ -113,6 +117,7 @@ def _compiler(formulas: Placed, lines: list[str]) -> typst.Compiler:
     settings = f'#set text(size: {EM}pt, fill: rgb("{INK}"))'
     return typst.Compiler(
         "\n".join([settings, PRELUDE, *lines]).encode(),
+        root=font_file("math.ttf").parent,  # nothing is read, but the default is the user's folder
         font_paths=_fonts(_folders(formula for formula, _ in formulas)),
         ignore_system_fonts=True,
     )

@@ -24,7 +24,7 @@ PRELUDE = r"""
 // As in TeX, a delimiter may fall a little short of what it encloses.
 #let fenced(body) = lr(body, size: 93%)
 #let face(words, family, weight, style) = context class("normal", text(
-  font: (family, ..text.font), weight: weight, style: style, upright(words)))
+  font: (family, "Fira Sans", ..text.font), weight: weight, style: style, upright(words)))
 
 // A strut taller than any formula leaves only the depth to be measured.
 #let sized(body) = {

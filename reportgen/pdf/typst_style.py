@@ -6,13 +6,13 @@ from xml.etree.ElementTree import Element
 
 from reportgen.problems import Invalid
 
-# Points to the em of a formula.
-EM = 10
+# Points to the em. At this size even a lone comma fills the least page that PDF allows, 3 by 3.
+EM = 60
 # The math face's own sizes for scripts, and for scripts of scripts.
 _SCRIPT_SCALES = (1, 0.7, 0.55)
 _UNITS = {"em": 1, "ex": 0.473, "mu": 1 / 18, "": 0}
 # math-core writes TeX's absolute lengths in rem, ten points to one.
-_ABSOLUTE_UNITS = {"rem": EM, "pt": 1, "px": 0.75}
+_ABSOLUTE_UNITS = {"rem": EM, "pt": EM / 10, "px": EM / 16}
 
 
 class Style(NamedTuple):

@@ -32,10 +32,10 @@ def table(node: Node, style: Style, written: Callable[[Node, Style], str]) -> st
             column += span
         row.finish()
         rows.append(f"({''.join(cells)}),")
-    strut = (0.55, 0.15, 0.08) if style.level else (0.84, 0.36, 0.18 if ruled else 0.1)
+    strut = (0.55, 0.15, 0.08) if style.level else (0.92, 0.4, 0.18 if ruled else 0.1)
     return (
         f"tabular(({''.join(rows)}),{columns},{pt(em)},({','.join(pt(s * em) for s in strut)}),"
-        f"{pt(0.3 * em if style.display else 0)},{_borders(node, style)})"
+        f"{pt(0.2 * em if style.display else 0)},{_borders(node, style)})"
     )
 
 

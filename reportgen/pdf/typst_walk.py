@@ -142,8 +142,18 @@ def _scripted(node: Node, style: Style) -> str:
     if stacks and base.tag == "mo" and (arrow or base.element.get("stretchy") == "true"):
         body = f"math.stretch({body})"
     places = zip(_SCRIPTS[node.tag], scripts, strict=True)
-    attached = ",".join(f"{place}:{_script(script, style.script())}" for place, script in places)
-    return f"attach({'limits' if stacks else 'scripts'}({body}),{attached})"
+    attached = {place: _script(script, style.script()) for place, script in places}
+    if (
+        node.tag == "msub"
+        and base.tag == "mi"
+        and base.text in ("Y", "V", "W")
+        and not base.element.attrib
+    ):
+        # The face tucks only short subscripts under these letters, and leaves an i adrift.
+        tucked = joined([f"h({pt(-0.17 * style.em)})", attached["b"]])
+        return f"attach({joined([body, 'h(0pt)'])},b:{tucked})"
+    named = ",".join(map(":".join, attached.items()))
+    return f"attach({'limits' if stacks else 'scripts'}({body}),{named})"
 
 
 def _script(node: Node, style: Style) -> str:
@@ -160,7 +170,8 @@ def _accented(tag: str, base: str, mark: Node) -> str:
     character = _ACCENTS[tag].get(mark.text, mark.text)
     if not re.fullmatch("[\u0300-\u036f\u20d0-\u20ff]", character):
         raise unknown(f"the accent {mark.text}")
-    size = "100%" if wide == "true" else "0%"
+    # Typst lets a wide accent fall half an em short, so that over one letter it would not widen.
+    size = "100%+0.3em" if wide == "true" else "0%"
     return f"math.accent({base},{literal(character)},size:{size},dotless:false)"
 
 
@@ -174,6 +185,16 @@ def _multiscripts(node: Node, style: Style) -> str:
     places = [*zip(("br", "tr"), after, strict=False), *zip(("bl", "tl"), before, strict=False)]
     attached = "".join(f",{place}:{_script(script, style.script())}" for place, script in places)
     return f"attach({_bare(base, style)}{attached})"
+
+
+def _square_root(node: Node, style: Style) -> str:
+    tall = any(
+        inner.tag in ("mfrac", "mtable") or inner.text in tokens.SUMS | tokens.INTEGRALS
+        for inner in node.element.iter()
+    )
+    body = f"math.sqrt({_row(node, style)})"
+    # With a display's headroom, one line in brackets would get the sign that is made for two.
+    return body if tall or not style.display else style._replace(display=False).sized(body)
 
 
 def _root(node: Node, style: Style) -> str:
@@ -226,7 +247,7 @@ _WRITERS: dict[str, Callable[[Node, Style], str]] = {
     "mtext": tokens.text,
     "mfrac": _fraction,
     "mmultiscripts": _multiscripts,
-    "msqrt": lambda node, style: f"math.sqrt({_row(node, style)})",
+    "msqrt": _square_root,
     "mroot": _root,
     "mspace": _space,
     "mpadded": _padded,
