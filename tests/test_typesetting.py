@@ -148,7 +148,8 @@ def test_the_pdf_depends_only_on_its_formulas():
         ("<mrow>solto</mrow>", "solto"),
         ("<mtext>\U0010fffd</mtext>", "U+10FFFD"),
         ("<msqrt>" * 300 + "</msqrt>" * 300, "nested too deeply"),
-        ("<menclose notation='box'>" * 90 + "</menclose>" * 90, "cannot be set"),
+        ("<menclose notation='box'>" * 90 + "</menclose>" * 90, "nested too deeply"),
+        ("<mrow><mo>(</mo>" * 11 + "</mrow>" * 11, "limit of 10"),
     ],
     ids=lambda value: value[:20],
 )

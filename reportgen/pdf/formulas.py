@@ -25,6 +25,7 @@ _MARGIN = 0.03 * EM
 _REMEMBERED = 20_000
 # Typst keeps every layout of a run in memory.
 _BATCH = 100
+_TOO_DEEP = "this formula is nested too deeply to be set for print"
 
 Placed = Sequence[tuple[Formula, Place | None]]
 
@@ -53,7 +54,7 @@ def typeset(formulas: Placed) -> Typeset:
         width, height = (length * EM / MATH_SCALE for length in size[:2])
         pages.append(
             f"#page(width:{pt(width)},height:{pt(height)},place(top+left,dx:{pt(_MARGIN)},"
-            f"dy:{pt(_MARGIN)},box(width:{pt(width + EM)},{_source(formula)})))"
+            f"dy:{pt(_MARGIN)},box(width:{pt(width + EM)},context {_source(formula)})))"
         )
     pdf = _compiler(formulas, pages).compile(format="pdf", pdf_tags=False)
     assert isinstance(pdf, bytes)
@@ -82,13 +83,14 @@ def measure(formulas: Placed) -> list[Size]:
 def _measure(formulas: Placed) -> list[Problem]:
     bodies = "".join(f"{_source(formula)},\n" for formula, _ in formulas)
     try:
-        compiler = _compiler(formulas, [f"#report(({bodies}))"])
+        compiler = _compiler(formulas, [f"#context report(({bodies}))"])
         answer = compiler.query("metadata", field="value", one=True)
     except RuntimeError as error:
         if half := len(formulas) // 2:  # Typst does not say which formula it was
             return _measure(formulas[:half]) + _measure(formulas[half:])
         reason = str(error).strip().splitlines()[0]
-        return [Problem(f"this formula cannot be set for print: {reason}", formulas[0][1])]
+        message = f"this formula cannot be set for print: {reason}"
+        return [Problem(_TOO_DEEP if "depth exceeded" in reason else message, formulas[0][1])]
     _compiler([], []).compile(format="svg")  # only compiling makes Typst let go of old layouts
     for (formula, _), (width, up, down) in zip(formulas, json.loads(answer), strict=True):
         box = (max(width, 0) + 2 * _MARGIN, up + down + 2 * _MARGIN, down + _MARGIN)
@@ -107,10 +109,10 @@ def _source(formula: Formula) -> str:
     try:
         body = written(formula)
     except RecursionError as error:
-        raise Invalid("this formula is nested too deeply to be set for print") from error
+        raise Invalid(_TOO_DEEP) from error
     if not families:
         return f"whole({body})"
-    return f"borrowing(whole({body}),{','.join(map(literal, dict.fromkeys(families)))})"
+    return f"borrowing(context whole({body}),{','.join(map(literal, dict.fromkeys(families)))})"
 
 
 def _compiler(formulas: Placed, lines: list[str]) -> typst.Compiler:

@@ -1,6 +1,8 @@
 """The Typst functions that a written formula calls: what Typst's own mathematics lacks.
 
 Lengths arrive in points. `em` is the size of the type where the construct stands.
+Those that measure use the context of the whole formula: one of their own would be laid out again
+for each measurement around it, in a time that triples with every level of nesting.
 """
 
 PRELUDE = r"""
@@ -32,17 +34,17 @@ PRELUDE = r"""
   let down = measure(box(height: 1e5pt) + body).height - 1e5pt
   (body: body, width: width, up: height - down, down: down)
 }
-#let report(bodies) = context metadata(
+#let report(bodies) = metadata(
   bodies.map(sized).map(part => (part.width.pt(), part.up.pt(), part.down.pt())))
 #let put(part, x, baseline) = place(top + left, dx: x, dy: baseline - part.up,
   box(width: part.width + 1pt, part.body))
 // Typst centres a box that has no baseline of its own on the axis.
 #let frame(width, up, down, body) = box(
   width: width, height: up + down, baseline: down + 1e-6pt, body)
-#let rule(x, y, dx, dy, stroke) = place(top + left, line(
+#let rule(x, y, dx, dy, stroke) = place(top + left, context line(
   start: (x, y), end: (x + dx, y + dy), stroke: (paint: text.fill, ..stroke)))
 
-#let resized(body, width: auto, up: auto, down: auto, shift: 0pt, lift: 0pt) = context {
+#let resized(body, width: auto, up: auto, down: auto, shift: 0pt, lift: 0pt) = {
   let part = sized(whole(body))
   let given(value, own) = if value == auto { own } else { value }
   let up = given(up, part.up)
@@ -50,24 +52,24 @@ PRELUDE = r"""
   frame(given(width, part.width), up, given(down, part.down), put(part, left, up - lift))
 }
 
-#let headroom(body, room) = context {
+#let headroom(body, room) = {
   let part = sized(whole(body))
   frame(part.width, part.up + room, part.down, put(part, 0pt, part.up + room))
 }
 
-#let boxed(body, em) = context {
+#let boxed(body, em) = {
   let part = sized(whole(body))
   let (gap, thickness) = (0.3 * em, 0.05 * em)
   let (width, up, down) = (part.width + 2 * gap, part.up + gap, part.down + gap)
   frame(width, up, down, {
     put(part, gap, up)
-    place(top + left, dx: thickness / 2, dy: thickness / 2, rect(
+    place(top + left, dx: thickness / 2, dy: thickness / 2, context rect(
       width: width - thickness, height: up + down - thickness, stroke: thickness + text.fill))
   })
 }
 
 // A fraction with no rule, or one of a chosen thickness. The shifts are TeX's.
-#let stacked(above, below, em, display, thickness) = context {
+#let stacked(above, below, em, display, thickness) = {
   let (above, below) = (sized(whole(above)), sized(whole(below)))
   let (rise, drop, gap) = if display { (0.677, 0.686, 0.14) } else { (0.444, 0.345, 0.06) }
   let clear = gap * em + thickness / 2
@@ -82,7 +84,7 @@ PRELUDE = r"""
 }
 
 // Cells of a row share a baseline. `strut` is a row's least height and depth.
-#let tabular(rows, columns, em, strut, gap, borders) = context {
+#let tabular(rows, columns, em, strut, gap, borders) = {
   let rows = rows.map(row => row.map(cell => cell + sized(whole(cell.body))))
   let widths = (0pt,) * columns
   for cell in rows.flatten().sorted(key: cell => cell.span) {

@@ -22,6 +22,8 @@ class Style(NamedTuple):
     bold: bool = False
     italic: bool = False
     family: str = ""
+    # How many pairs of growing delimiters enclose it.
+    fences: int = 0
 
     @property
     def em(self) -> float:
@@ -44,7 +46,8 @@ class Style(NamedTuple):
     def sized(self, body: str) -> str:
         """The body in this style, whatever the style around it."""
         name = "display" if self.display and not self.level else _SIZES[self.level]
-        return f"math.{name}({body},cramped:false)"
+        body = f"math.{name}({body},cramped:false)"
+        return body if self.scale == 1 else f"text(size:{pt(EM * self.scale)},{body})"
 
 
 _SIZES = ("inline", "script", "sscript")

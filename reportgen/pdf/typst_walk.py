@@ -7,7 +7,10 @@ from reportgen.document.formulas import Formula
 from reportgen.pdf import typst_tokens as tokens
 from reportgen.pdf.typst_style import EM, Node, Style, joined, literal, pt, unknown
 from reportgen.pdf.typst_tables import table
+from reportgen.problems import Invalid
 
+# Typst takes twice as long with each one.
+MAX_FENCES = 10
 _SCRIPTS = {
     "msub": ("b",),
     "msup": ("t",),
@@ -100,14 +103,19 @@ def _inherited(node: Node, style: Style) -> Style:
 
 
 def _row(node: Node, style: Style) -> str:
-    parts, grows = [], False
-    for child in node.children:
-        if tokens.stretches(child):
-            parts.append(_spaced(child, style, _growing))
-            grows = True
-        else:
-            parts.append(_spaced(child, style))
-    return f"fenced({joined(parts)})" if grows else joined(parts)
+    if not any(map(tokens.stretches, node.children)):
+        return joined([_spaced(child, style) for child in node.children])
+    if style.fences == MAX_FENCES:
+        raise Invalid(
+            rf"this formula has more than the limit of {MAX_FENCES} \left…\right pairs inside one another",
+            r"write the inner ones as plain brackets, or with \big",
+        )
+    style = style._replace(fences=style.fences + 1)
+    parts = [
+        _spaced(child, style, _growing if tokens.stretches(child) else None)
+        for child in node.children
+    ]
+    return f"fenced({joined(parts)})"
 
 
 def _growing(node: Node, style: Style) -> str:
