@@ -1,54 +1,152 @@
-"""Everyday LaTeX that math-core lacks, rewritten in terms that it has."""
+"""Everyday LaTeX that math-core lacks or misreads, rewritten in terms that it has."""
 
 import re
+from xml.etree.ElementTree import Element
 
-_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
-# Each formula is converted alone, so numbered environments would all start from (1).
-DISPLAYS = {
-    "equation": "gathered",
-    "displaymath": "gathered",
-    "gather": "gathered",
-    "multline": "gathered",
-    "align": "aligned",
-    "eqnarray": "darray",
-}
-_ENVIRONMENTS = DISPLAYS | {"split": "aligned", "smallmatrix": "matrix"}
-_REWRITES = (
-    (r"(\\begin\{eqnarray\*?\})", r"\1{rcl}"),
-    (r"\\[mh]box(?![A-Za-z])", r"\\text"),
-    (r"\\math(?:ds|bbm)(?![A-Za-z])", r"\\mathbb"),
-    (r"\\substack" + _GROUP, r"\\begin{subarray}{c}\1\\end{subarray}"),
-    (r"\\tag" + _GROUP, r"\\qquad\\text{(\1)}"),
-    (r"\\label\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])", ""),
+from reportgen.markup import shield
+from reportgen.markup.latex import letters
+from reportgen.markup.latex.colours import ROLE_COLOURS, read_colour
+from reportgen.markup.latex.lengths import SIZES, read_space
+from reportgen.markup.latex.marks import Marks, either, restyle
+from reportgen.markup.latex.rows import ROW_ENDS, read_rows
+from reportgen.markup.latex.tables import Tables
+from reportgen.markup.latex.text import TEXT_COMMANDS, Text
+from reportgen.markup.latex.tokens import Reader, Tokens, outermost
+from reportgen.problems import Invalid
+
+# The environments that need no dollars round them.
+DISPLAYS = (
+    "equation",
+    "displaymath",
+    "gather",
+    "multline",
+    "align",
+    "alignat",
+    "flalign",
+    "eqnarray",
 )
+_SPACES = (r"\hspace", r"\hskip", r"\kern", r"\mspace", r"\mskip", r"\mkern")
+_LAPS = {r"\mathrlap": "0", r"\mathclap": "-0.5width", r"\mathllap": "-1width"}
+_SIGNS = {"%": r"\%", "#": r"\#", "$": r"\$"}
 
 
-def supported(latex: str) -> str:
-    for pattern, replacement in _REWRITES:
-        latex = re.sub(pattern, replacement, latex)
-    latex = re.sub(
-        rf"(\\begin|\\end)\{{({'|'.join(_ENVIRONMENTS)})\*?\}}",
-        lambda match: f"{match[1]}{{{_ENVIRONMENTS[match[2]]}}}",
-        latex,
-    )
-    return re.sub(r"\\text" + _GROUP, _without_inner_formulas, latex) if "$" in latex else latex
+class Rewriter:
+    """One formula's way through. `math` gives marked LaTeX: see marks.py."""
 
+    def __init__(self, decimal_comma: bool) -> None:
+        self.marks = Marks()
+        self._decimal_comma = decimal_comma
+        self._text = Text(self.marks, self.math)
+        self._tables = Tables(self.marks, self.math)
 
-def _without_inner_formulas(text: re.Match[str]) -> str:
-    parts = re.split(r"(?<!\\)\$", text[1])
-    return "".join(
-        f"{{{part}}}" if inside % 2 else rf"\text{{{part}}}"
-        for inside, part in enumerate(parts)
-        if part
-    )
+    def math(self, tokens: Tokens) -> str:
+        if outermost(tokens, ROW_ENDS):
+            rows = read_rows(tokens)
+            if len(rows) > 1:
+                return self._tables.table("gathered", rows)
+            tokens = tokens[: outermost(tokens, ROW_ENDS)[0]]
+        reader, latex = Reader(tokens), ""
+        for token in reader:
+            if re.match(rf"{shield.NUMBER}[<>]", token):
+                # "= > 0,999999" reads as "> 0,999999".
+                latex = latex.rstrip().removesuffix("=")
+            piece = self._token(token, reader)
+            # A command and the letter after it must not run together.
+            if piece[:1].isalpha() and re.search(r"\\[A-Za-z]+$", latex[-40:]):
+                latex += " "
+            latex += piece
+        return latex
 
+    def _argument(self, reader: Reader, command: str) -> str:
+        return f"{{{self.math(reader.argument(command))}}}"
 
-def with_last_rule(mathml: str) -> str:
-    """math-core gives an array's closing \\hline a row of its own, one empty cell wide."""
+    def _token(self, token: str, reader: Reader) -> str:
+        if token[0] == shield.NUMBER:
+            return letters.computed_number(self.marks, token[1:])
+        if token[0] == shield.TEXT:
+            return self._text.run(token[1:], {}) or "{}"
+        if token[0] == "\\":
+            return self._command(token, reader)
+        if token == "{":
+            return f"{{{self.math(reader.until('}', token, nested='{'))}}}"
+        if token == "_" and reader.peek() == "{":
+            return token + self._index(reader)
+        if token[0] in _SIGNS:
+            hint = f"for the sign itself, write {_SIGNS[token[0]]}"
+            raise Invalid(f"{token[0]} cannot stand alone in a formula", hint)
+        if token[0].isdigit() and "," in token and self._decimal_comma:
+            return letters.number(self.marks, token.replace("{,}", ","))
+        if re.search("[À-ÖØ-öø-ž]", token):
+            return letters.accented_word(self.marks, token)
+        return token
 
-    def moved(match: re.Match[str]) -> str:
-        row = match[1].replace("<mtd>", '<mtd style="">')
-        return row.replace('<mtd style="', f'<mtd style="border-bottom:{match[2]}')
+    def _index(self, reader: Reader) -> str:
+        """In x_{1,2} the comma parts two indices."""
+        outside, self._decimal_comma = self._decimal_comma, False
+        latex = self._argument(reader, "_")
+        self._decimal_comma = outside
+        return latex
 
-    last_two = r'(<mtr>(?:(?!<mtr>).)*)<mtr><mtd style="border-top:([^;]*;)[^"]*"></mtd></mtr>(?=</mtable>)'
-    return re.sub(last_two, moved, mathml) if "border-top" in mathml else mathml
+    def _command(self, command: str, reader: Reader) -> str:
+        if command in TEXT_COMMANDS:
+            return self._text.set(reader.argument(command), TEXT_COMMANDS[command])
+        if command in SIZES:
+            return self.marks.styled({"font-size": SIZES[command]}, f"{command} ")
+        if command in _SPACES:
+            return rf"\hspace{{{read_space(reader, command)}em}}"
+        if command in _LAPS:
+            return self._padded(reader, command, {"width": "0", "lspace": _LAPS[command]})
+        if command[1:] in ROLE_COLOURS:
+            colour = {"color": ROLE_COLOURS[command[1:]]}
+            contents = self.math(reader.argument(command))
+            return self.marks.around(contents, lambda row: restyle(row, colour))
+        return self._particular(command, reader)
+
+    def _particular(self, command: str, reader: Reader) -> str:
+        match command:
+            case r"\begin":
+                return self._tables.environment(reader)
+            case r"\substack":
+                reader.put_back([*"{c}", *reader.argument(command), r"\end", "subarray"])
+                reader.put_back(["subarray"])
+                return self._tables.environment(reader)
+            case r"\bordermatrix":
+                return self._tables.bordered(reader.argument(command))
+            case r"\color":
+                colour = read_colour(reader, command)
+                return self.marks.styled({"color": colour}, rf"\color{{{colour}}}")
+            case r"\textcolor" | r"\mathcolor":
+                colour = read_colour(reader, command)
+                contents = either("", rf"\color{{{colour}}}") + self._argument(reader, command)
+                return self.marks.around(contents, lambda row: restyle(row, {"color": colour}))
+            case r"\boldsymbol" | r"\bm" | r"\pmb":
+                bold = rf"\boldsymbol{self._argument(reader, command)}"
+                return self.marks.around(bold, letters.embolden_digits)
+            case r"\boldmath":
+                reader.put_back([r"\bm", "{", *reader, "}"])
+                return ""
+            case r"\smash":
+                sides = {"t": ["height"], "b": ["depth"]}.get("".join(reader.option(command) or ""))
+                return self._padded(reader, command, dict.fromkeys(sides or ["height", "depth"], "0"))
+            case r"\tag":
+                brackets = ["", ""] if reader.accept("*") else ["(", ")"]
+                tag = [*brackets[0], *reader.argument(command), *brackets[1]]
+                return rf"\qquad{self._text.set(tag, {})}"
+            case r"\label":
+                reader.argument(command)
+                return ""
+            case r"\pause" | r"\nonumber" | r"\notag":
+                return ""
+            case "\\\\" | r"\cr" | r"\newline":
+                raise Invalid(
+                    rf"{command} cannot stand between \left and \right",
+                    r"end the line with \right. and begin the next with \left.",
+                )
+        return command
+
+    def _padded(self, reader: Reader, command: str, sizes: dict[str, str]) -> str:
+        def finish(row: Element) -> None:
+            row.tag = "mpadded"
+            row.attrib |= sizes
+
+        return self.marks.around(self.math(reader.argument(command)), finish)
