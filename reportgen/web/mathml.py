@@ -1,14 +1,42 @@
-"""A formula's MathML, adjusted to what browsers draw well."""
+"""A formula's MathML, adjusted to what browsers draw well. screen.css does the rest."""
 
 import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
 
-from reportgen.document.formulas import Formula
+from reportgen.document.formulas import Formula, serialised
 
-_OVERBAR = re.compile(r"<mo [^>]*>[¯\u0332]</mo></mover>")
+_BARS = {"mover": "overbar", "munder": "underbar"}
+_LAPS = {"-0.5width": "centred", "-1width": "leftward"}
+_RESTYLED = (
+    # The fonts that paper has for these.
+    ("font-family:sans-serif", "font-family:'Reportgen Text',sans-serif"),
+    ("font-family:monospace", "font-family:'Reportgen Code',monospace"),
+    # A gap below a row adds to the usual one.
+    (r"padding-bottom:(-?[\d.]+em)", r"padding-bottom:max(0em,0.5ex + \1)"),
+)
 
 
+@lru_cache(2048)
 def for_browser(formula: Formula) -> str:
-    # Browsers drop the spaces round an operator between two <mtext>, and misplace overbars.
-    mathml = formula.mathml.replace("<mtext>", '<mi mathvariant="normal">')
-    mathml = mathml.replace("<mtext", "<mi").replace("</mtext>", "</mi>")
-    return _OVERBAR.sub('<mo class="overbar">¯</mo></mover>', mathml)
+    math = formula.tree()
+    for element in math.iter():
+        _adjust(element)
+    return serialised(math)
+
+
+def _adjust(element: Element) -> None:
+    if style := element.get("style"):
+        for pattern, replacement in _RESTYLED:
+            style = re.sub(pattern, replacement, style)
+        element.set("style", style)
+    if element.tag == "mtext":
+        # Browsers drop the spaces round an operator between two <mtext>.
+        element.tag = "mi"
+        element.set("mathvariant", "normal")
+    elif element.tag in _BARS and element[1].text in ("¯", "\u0332"):
+        # Browsers misplace bars, and cannot stretch them.
+        element[1].attrib = {"class": _BARS[element.tag]}
+        element[1].text = "¯" if element.tag == "mover" else "_"
+    elif element.get("lspace") in _LAPS:
+        element.set("class", _LAPS[element.attrib.pop("lspace")])

@@ -4,13 +4,14 @@ import re
 
 from reportgen.drawing.palette import ROLES, channels
 from reportgen.markup.latex.tokens import Reader
+from reportgen.markup.roles import ROLE_NAMES
 from reportgen.problems import Invalid
-from reportgen.reading.keywords import folded, spellings
+from reportgen.reading.keywords import folded
 
 ROLE_COLOURS = {
     folded(name): colour
     for role, colour in ROLES.items()
-    for name in spellings(role)
+    for name in ROLE_NAMES.spellings(role)
     if " " not in name
 }
 # xcolor's own names, and those of its option dvipsnames as they look on a screen.

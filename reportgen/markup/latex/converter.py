@@ -14,7 +14,6 @@ from reportgen.document.formulas import Formula, serialised
 from reportgen.markup.latex.macros import defined, expanded
 from reportgen.markup.latex.marks import for_math_core, for_mathjax
 from reportgen.markup.latex.rewrites import Rewriter
-from reportgen.markup.latex.tidying import tidy
 from reportgen.markup.latex.tokens import tokenized
 from reportgen.markup.latex.vocabulary import HINTS, SYNONYMS
 from reportgen.problems import Invalid
@@ -37,11 +36,10 @@ class Converter:
         steps = ((token in ("{", r"\begin")) - (token in ("}", r"\end")) for token in tokens)
         if max(accumulate(steps), default=0) > MAX_DEPTH:
             raise Invalid(f"this formula is nested deeper than the limit of {MAX_DEPTH} groups")
-        rewriter = Rewriter(self._decimal_comma)
+        rewriter = Rewriter(self._decimal_comma, display)
         latex = rewriter.math(tokens)
         math = _parsed(for_math_core(latex), display)
         rewriter.marks.finish(math)
-        tidy(math)
         return Formula(serialised(math), display, for_mathjax(latex))
 
 
@@ -50,6 +48,8 @@ def _parsed(latex: str, display: bool) -> ElementTree.Element:
         mathml = _MATH_CORE.convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
         raise _refusal(str(error), latex) from error
+    # Spaces must grow with the formula, not with the page.
+    mathml = re.sub(r'(?<=\d)rem(?=[";])', "em", re.sub(r' style="width:[^"]*rem"', "", mathml))
     # XML knows only five named entities.
     mathml = re.sub(r"&(?!lt;|gt;|amp;|quot;)\w+;", lambda name: html.unescape(name[0]), mathml)
     return ElementTree.fromstring(mathml)
@@ -61,6 +61,9 @@ def _refusal(error: str, latex: str) -> Invalid:
     named = re.search(r"\\[A-Za-z]+", reason)
     found = named or re.match(r"\\[A-Za-z]+|\\.", latex[int(offset) :])
     command = found[0] if found else ""
+    if "argument" in reason and not named:
+        earlier = re.findall(r"\\(?!color\b)[A-Za-z]+", latex[: int(offset)])
+        command = earlier[-1] if earlier else ""
     if command and not named:
         reason = f"{command}: {reason}"
     unknown = "define it under macros in course.yaml" * reason.startswith("Unknown command")

@@ -48,16 +48,13 @@ class Marks:
         return self.switch(lambda row: restyle(row, style), portable)
 
     def around(self, latex: str, finish: Finish) -> str:
-        # The empty group keeps math-core from merging this row with one inside it.
-        return f"{{{self.switch(finish)}{either('{', '')}{latex}{either('}{}', '')}}}"
+        return f"{{{self.switch(finish)}{latex}}}"
 
     def finish(self, parent: Element) -> None:
         for place, child in enumerate(parent):
             self.finish(child)
             if finish := self._finishes.get(child.get("style", "")):
                 del child.attrib["style"]
-                if len(child) > 1 and child[-1].tag == "mrow" and len(child[-1]) == 0:
-                    del child[-1]
                 finish(child)
                 if child.tag == "mrow" and len(child) == 1 and not child.attrib:
                     parent[place] = child[0]

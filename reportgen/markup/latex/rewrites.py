@@ -12,6 +12,7 @@ from reportgen.markup.latex.rows import ROW_ENDS, read_rows
 from reportgen.markup.latex.tables import Tables
 from reportgen.markup.latex.text import TEXT_COMMANDS, Text
 from reportgen.markup.latex.tokens import Reader, Tokens, outermost
+from reportgen.markup.latex.vocabulary import HINTS
 from reportgen.problems import Invalid
 
 # The environments that need no dollars round them.
@@ -27,13 +28,15 @@ DISPLAYS = (
 )
 _SPACES = (r"\hspace", r"\hskip", r"\kern", r"\mspace", r"\mskip", r"\mkern")
 _LAPS = {r"\mathrlap": "0", r"\mathclap": "-0.5width", r"\mathllap": "-1width"}
+_LIMITS = {"_": r"\underset", "^": r"\overset"}
 _SIGNS = {"%": r"\%", "#": r"\#", "$": r"\$"}
 
 
 class Rewriter:
     """One formula's way through. `math` gives marked LaTeX: see marks.py."""
 
-    def __init__(self, decimal_comma: bool) -> None:
+    def __init__(self, decimal_comma: bool, display: bool) -> None:
+        self._display = display
         self.marks = Marks()
         self._decimal_comma = decimal_comma
         self._text = Text(self.marks, self.math)
@@ -122,12 +125,16 @@ class Rewriter:
             case r"\boldsymbol" | r"\bm" | r"\pmb":
                 bold = rf"\boldsymbol{self._argument(reader, command)}"
                 return self.marks.around(bold, letters.embolden_digits)
+            case r"\operatorname" | r"\mathop":
+                return self._operator(command, reader)
             case r"\boldmath":
                 reader.put_back([r"\bm", "{", *reader, "}"])
                 return ""
             case r"\smash":
                 sides = {"t": ["height"], "b": ["depth"]}.get("".join(reader.option(command) or ""))
-                return self._padded(reader, command, dict.fromkeys(sides or ["height", "depth"], "0"))
+                return self._padded(
+                    reader, command, dict.fromkeys(sides or ["height", "depth"], "0")
+                )
             case r"\tag":
                 brackets = ["", ""] if reader.accept("*") else ["(", ")"]
                 tag = [*brackets[0], *reader.argument(command), *brackets[1]]
@@ -137,6 +144,8 @@ class Rewriter:
                 return ""
             case r"\pause" | r"\nonumber" | r"\notag":
                 return ""
+            case r"\textsc" | r"\eqref" | r"\ref":
+                raise Invalid(f"{command} cannot be set in a formula", HINTS[command])
             case "\\\\" | r"\cr" | r"\newline":
                 raise Invalid(
                     rf"{command} cannot stand between \left and \right",
@@ -144,9 +153,26 @@ class Rewriter:
                 )
         return command
 
+    def _operator(self, command: str, reader: Reader) -> str:
+        """math-core takes only plain letters for a name, and puts no limits on a \\mathop."""
+        star = reader.accept("*")
+        name = reader.argument(command)
+        if command == r"\mathop":
+            base = self.math(name)
+        elif re.fullmatch(r"(?:[^\W\d_]|\\[,; ]| )+", "".join(name)):
+            return f"{command}{'*' * star}{{{''.join(name)}}}"
+        else:
+            base = rf"\mathrm{{{self.math(name)}}}"
+        usually = self._display and (star or command == r"\mathop")
+        stacks = not reader.accept(r"\nolimits") and (reader.accept(r"\limits") or usually)
+        while stacks and reader.peek() in _LIMITS:
+            place = _LIMITS[reader.word(command)]
+            base = f"{place}{self._index(reader)}{{{base}}}"
+        return rf"\mathop{{{base}}}"
+
     def _padded(self, reader: Reader, command: str, sizes: dict[str, str]) -> str:
         def finish(row: Element) -> None:
             row.tag = "mpadded"
             row.attrib |= sizes
 
-        return self.marks.around(self.math(reader.argument(command)), finish)
+        return self.marks.around(self._argument(reader, command), finish)

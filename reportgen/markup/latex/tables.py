@@ -78,7 +78,7 @@ class Tables:
         return self._marks.around(_written(base, rows, grid, columns), finish)
 
     def _cells(self, row: Row, columns: list[Column], pad: bool) -> list[_Cell]:
-        gap = {"padding-bottom": f"{row.gap:g}em"} if row.gap > 0 else {}
+        gap = {"padding-bottom": f"{row.gap:g}em"} if row.gap else {}
         if row.is_text:
             flush = {"text-align": "left", "padding-left": "0"}
             return [_Cell(self._math(row.cells[0]), flush, len(columns))]
@@ -119,13 +119,11 @@ class Tables:
                 restyle(cell, {f"padding-{side}": "0" for side in sides})
 
         def aligned(grid: list[list[str]], last: list[str]) -> str:
-            heights = [rf"\vphantom{{{''.join(f'{{{it}}}' for it in row)}}}" for row in rows]
-            if len(grid) == len(rows) and grid != [head[1:]]:
-                grid = [[tall + row[0], *row[1:]] for tall, row in zip(heights, grid, strict=True)]
             return self._marks.around(_matrix([*grid, last]), flatten_last_row)
 
-        labels = aligned([row[:1] for row in rows], [r"\hphantom{.}"])
-        inside = rf"\left({aligned([row[1:] for row in rows], widths)}\right)"
+        labels = aligned([[_strut(row) + row[0]] for row in rows], [""])
+        numbers = aligned([[_strut(row) + row[1], *row[2:]] for row in rows], widths)
+        inside = rf"\left({numbers}\right)"
 
         def tighten(marked: Element) -> None:
             for row in next(marked.iter("mtable")):
@@ -134,6 +132,10 @@ class Tables:
 
         whole = _matrix([[head[0], aligned([head[1:]], widths)], [labels, inside]])
         return self._marks.around(whole, tighten)
+
+
+def _strut(row: list[str]) -> str:
+    return r"\vphantom{" + "".join(f"{{{cell}}}" for cell in row) + "}"
 
 
 def _matrix(grid: list[list[str]]) -> str:
@@ -212,4 +214,8 @@ def _written(base: str, rows: list[Row], grid: list[list[_Cell]], columns: list[
 
 def _letter(column: Column) -> str:
     style = column.style
-    return "|" * ("border-left" in style) + style.get("text-align", "c")[0] + "|" * ("border-right" in style)
+    return (
+        "|" * ("border-left" in style)
+        + style.get("text-align", "c")[0]
+        + "|" * ("border-right" in style)
+    )

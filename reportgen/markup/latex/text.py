@@ -120,7 +120,7 @@ class Text:
             return self.set(reader.argument(token), {**style, **change})
         if token[0] == "\\" and token != "\\\\":
             # math-core knows many more of text's symbols, and refuses the rest.
-            return rf"\text{{{token}}}"
+            return self._marks.around(rf"\text{{{token}}}", lambda row: restyle(row, style))
         raise Invalid(f"{token} cannot stand in the text of a formula", _text_hint(token))
 
     def _formula(self, tokens: Tokens, style: Style) -> str:

@@ -34,6 +34,7 @@ HINTS = {
     r"\vspace": r"write \\[6pt] at the end of a row",
     r"\colorbox": r"write \boxed{…} or \textcolor{red}{…}",
     r"\textsc": r"write \text{…} in capitals",
+    **dict.fromkeys((r"\eqref", r"\ref"), r"write the number that you gave with \tag"),
     r"\buildrel": r"write \overset{above}{=}",
     r"\multicolumn": "it must begin its cell, in an array",
     r"\intertext": r"it must stand between the rows of \begin{align}",
