@@ -83,14 +83,16 @@ PRELUDE = r"""
   })
 }
 
-// Cells of a row share a baseline. `strut` is a row's least height and depth.
+// Cells of a row share a baseline. `strut` is a row's least height, depth and room round its ink.
 #let tabular(rows, columns, em, strut, gap, borders) = {
   let rows = rows.map(row => row.map(cell => cell + sized(whole(cell.body))))
   let widths = (0pt,) * columns
   for cell in rows.flatten().sorted(key: cell => cell.span) {
     let last = cell.column + cell.span - 1
     let spanned = widths.slice(cell.column, last + 1).sum()
-    widths.at(last) += calc.max(0pt, cell.left + cell.width + cell.right - spanned)
+    let lack = calc.max(0pt, cell.left + cell.width + cell.right - spanned)
+    widths.at(cell.column) += lack / 2
+    widths.at(last) += lack / 2
   }
   let edges = (0pt,)
   for width in widths { edges.push(edges.last() + width) }
@@ -103,6 +105,7 @@ PRELUDE = r"""
   }
   let y = 0pt
   let marks = for (index, row) in rows.enumerate() {
+    let strut = if row.all(cell => cell.flat) { (0pt,) * 3 } else { strut }
     let up = calc.max(strut.at(0), ..row.map(cell => cell.up + strut.at(2)))
     let down = calc.max(strut.at(1), ..row.map(cell => cell.down + strut.at(2)))
     up += row.fold(0pt, (most, cell) => calc.max(most, cell.top)) + if index > 0 { gap } else { 0pt }

@@ -49,6 +49,8 @@ def _span(cell: Node) -> int:
 def _layout(cell: Node, style: Style, paddings: dict[str, float]) -> str:
     cell.choice("justify-items", *_ALIGNMENTS)  # text-align again, for another browser
     fields = [f"align:{_ALIGNMENTS[cell.choice('text-align', *_ALIGNMENTS)]}"]
+    flat = not style.level and cell.peek("padding-top") == cell.peek("padding-bottom") == "0"
+    fields.append(f"flat:{str(flat).lower()}")
     for side, default in paddings.items():
         given = cell.take(f"padding-{side}")
         fields.append(f"{side}:{pt(style.points(given) if given else default)}")

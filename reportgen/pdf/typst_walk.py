@@ -225,7 +225,11 @@ def _padded(node: Node, style: Style) -> str:
         "lspace": "shift",
         "voffset": "lift",
     }
-    changes = "".join(
+    changes = ""
+    if share := re.fullmatch(r"(-?\d*\.?\d+)width", node.peek("lspace")):
+        node.take("lspace")
+        changes = f",shift:{100 * float(share[1]):f}%"
+    changes += "".join(
         f",{ours}:{pt(style.points(length))}"
         for name, ours in names.items()
         if (length := node.take(name))
