@@ -71,6 +71,9 @@ def test_text_is_never_read_as_typst():
         (r"A\subset B", r"A{\subset}B", 10),
         ("a,b", "a{,}b", 3),
         ("-a", "{-}a", 0),
+        (r"\begin{matrix}1&-2\end{matrix}", r"\begin{matrix}1&{-}2\end{matrix}", 0),
+        (r"\begin{aligned}1&-2\end{aligned}", r"\begin{aligned}1&{-}2\end{aligned}", 8),
+        (r"a\mathclap{bcd}", "a", 0),
         ("x_{a+b}", "x_{a{+}b}", 0),
         (r"\quad a\quad", "a", 36),
         (r"a\!b", "ab", -3),
@@ -120,6 +123,11 @@ def test_cells_of_a_row_share_a_baseline():
     page = BeautifulSoup(poppler("pdftotext", latex, "-bbox", "-", "-"), "html.parser")
     feet = {word.text: float(word["ymax"]) for word in page("word")}
     assert feet["um"] == pytest.approx(feet["dois"], abs=0.01)
+
+
+def test_a_horizontal_phantom_has_only_width():
+    assert size(r"x\hphantom{\dfrac ab}")[1:] == size("x")[1:]
+    assert size(r"\hphantom{\dfrac ab}").width == size(r"\dfrac ab").width
 
 
 def test_colour_reaches_letters_and_rules():

@@ -23,6 +23,8 @@ PIXELS_PER_POINT = 4 / 3
 LONG_SIDE = 8000
 # In ems. WeasyPrint does not draw an image without width or height.
 SMALLEST = 0.01
+# In points of Typst's page: how far outside it ink still shows.
+REACH = 2000
 _COLOUR = re.compile(rb"(?<![\w.])[\d.]+ [\d.]+ [\d.]+(?= (?:scn|SCN)\b)")
 
 
@@ -157,6 +159,6 @@ def _unit_form(pdf: Any, page: Any, colour: Colour | None) -> Any:
     form.Matrix = pikepdf.Object.parse(
         f"[{1 / width:.9f} 0 0 {1 / height:.9f} {-left / width:.9f} {-bottom / height:.9f}]".encode()
     )
-    # Antialiasing and italic overhangs reach a little past the bounds.
-    form.BBox = [left - height, bottom - height, right + height, top + height]
+    # Antialiasing and italic overhangs reach past the bounds, and \mathclap or \smash far past.
+    form.BBox = [left - REACH, bottom - REACH, right + REACH, top + REACH]
     return form

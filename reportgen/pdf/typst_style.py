@@ -68,6 +68,9 @@ class Node:
     def peek(self, name: str) -> str:
         return self._unread.get(name, "")
 
+    def assume(self, name: str, value: str) -> None:
+        self._unread.setdefault(name, value)
+
     def take(self, name: str, default: str = "") -> str:
         return self._unread.pop(name, default)
 

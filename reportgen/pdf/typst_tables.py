@@ -26,6 +26,7 @@ def table(node: Node, style: Style, written: Callable[[Node, Style], str]) -> st
             cell.take("columnspan")
             left = between if column else outer
             right = between if column + span < columns else outer
+            _mark_sign(cell, style)
             layout = _layout(cell, style, {"left": left, "right": right, "top": 0, "bottom": 0})
             body = style.sized(written(cell, style))
             cells.append(f"(body:{body},column:{column},span:{span},{layout}),")
@@ -44,6 +45,16 @@ def _span(cell: Node) -> int:
     if not re.fullmatch("[1-9][0-9]{0,2}", span):
         raise unknown(f"a cell that spans {span} columns")
     return int(span)
+
+
+def _mark_sign(cell: Node, style: Style) -> None:
+    """A cell starts with a sign, not a sum, unless it continues the left half of an equation."""
+    halves = style.display and (cell.peek("text-align"), cell.peek("padding-left")) == ("left", "0")
+    first = cell
+    while first.tag in ("mtd", "mrow") and first.children:
+        first = first.children[0]
+    if first.tag == "mo" and first.text in ("+", "−", "±", "∓") and not halves:
+        first.assume("form", "prefix")
 
 
 def _layout(cell: Node, style: Style, paddings: dict[str, float]) -> str:

@@ -50,6 +50,8 @@ def _parsed(latex: str, display: bool) -> ElementTree.Element:
         raise _refusal(str(error), latex) from error
     # Spaces must grow with the formula, not with the page.
     mathml = re.sub(r'(?<=\d)rem(?=[";])', "em", re.sub(r' style="width:[^"]*rem"', "", mathml))
+    # math-core leaves \hphantom its depth.
+    mathml = mathml.replace('<mpadded height="0">', '<mpadded height="0" depth="0">')
     # XML knows only five named entities.
     mathml = re.sub(r"&(?!lt;|gt;|amp;|quot;)\w+;", lambda name: html.unescape(name[0]), mathml)
     return ElementTree.fromstring(mathml)
