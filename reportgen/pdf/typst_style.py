@@ -43,10 +43,10 @@ class Style(NamedTuple):
             return float(parts[1]) * _UNITS[parts[2]] * self.em
         raise unknown(f"the length {length}")
 
-    def sized(self, body: str) -> str:
+    def sized(self, body: str, cramped: bool = False) -> str:
         """The body in this style, whatever the style around it."""
         name = "display" if self.display and not self.level else _SIZES[self.level]
-        body = f"math.{name}({body},cramped:false)"
+        body = f"math.{name}({body},cramped:{str(cramped).lower()})"
         return body if self.scale == 1 else f"text(size:{pt(EM * self.scale)},{body})"
 
 

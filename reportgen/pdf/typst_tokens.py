@@ -30,7 +30,7 @@ def spaces(operator: Node, style: Style) -> tuple[float, float]:
     """The points before and after an operator."""
     character = operator.text[:1]
     form = operator.choice("form", "prefix", "infix", "postfix")
-    if character in SUMS or character in INTEGRALS:
+    if character in SUMS or character in INTEGRALS or character == ".":
         left = right = 3
     elif form == "infix" and character == "|" and not style.level:
         left = right = 5

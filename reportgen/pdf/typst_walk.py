@@ -69,6 +69,8 @@ def _bare(node: Node, outer: Style, write: Callable[[Node, Style], str] | None =
     right = node.take("padding-right") or node.take("margin-right")
     above = node.take("padding-top")
     body = (write or _WRITERS[node.tag])(node, style)
+    if node.choice("math-shift", "compact"):
+        body = style.sized(body, cramped=True)
     node.finish()
     if (style.display, style.level) != (outer.display, outer.level):
         body = style.sized(body)
