@@ -177,3 +177,14 @@ def test_every_page_has_the_shape_of_its_size():
         boxes = np.array([list(map(float, page.mediabox))[2:] for page in document.pages])
     scales = boxes / np.array(sizes)[:, :2]
     assert scales == pytest.approx(scales[0, 0], rel=1e-3)
+
+
+def test_ink_that_laps_out_of_a_formula_is_printed(site):
+    site.write(
+        "aula.md", "---\ntitle: Aula\n---\nVeja $\\mathrlap{\\color{red}\\text{MMMMMMMM}}$\n"
+    )
+    site.build("--format", "pdf")
+    command = ["pdftoppm", "-r", "72", "-singlefile", site.out / "aula" / "handout.pdf"]
+    image = np.array(Image.open(io.BytesIO(subprocess.check_output(command)))).astype(int)
+    red = np.flatnonzero((image[..., 0] - image[..., 1] > 100).any(axis=0))
+    assert np.ptp(red) > 60  # points: an M is nearly an em wide

@@ -48,7 +48,7 @@ def _formulas(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
     for page, (address, size) in enumerate(zip(placed, sizes, strict=True)):
         width, height = max(size.width, SMALLEST), max(size.height, SMALLEST)
         # The height follows from the shape, so a formula too wide for its column shrinks whole.
-        style = f"width:{width:.3f}em"
+        style = f"width:{width:.3f}em;overflow:visible"
         if not placed[address].formula.display:
             style += f";vertical-align:{-size.depth:.3f}em"
         yield address, _Picture(pdf, page, width, height, style)
