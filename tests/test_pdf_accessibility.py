@@ -7,7 +7,7 @@ import subprocess
 import pikepdf
 import pytest
 from PIL import Image
-from support import EXAMPLES, SCREENING, Site, run
+from support import EXAMPLES, SCREENING, Site, pdf_text, run
 
 from reportgen.pdf.merging import merged
 
@@ -51,6 +51,10 @@ def built(tmp_path_factory):
     site.write("aula.md", LECTURE)
     Image.new("RGB", (40, 20)).save(site.source / "a.png")
     site.write("a.yaml", SCREENING + "sections: [tables, curves]\nvary: {prevalence: [0.02, 0.1]}")
+    slides = "".join(
+        f"## T{n}\n\n### Sub\n\n[Ir](#t{71 - n}) $x_{{{n}}}$\n\n" for n in range(1, 71)
+    )
+    site.write("longa.md", "---\ntitle: Longa\n---\n" + slides)
     site.build()
     parts = [(name, (site.out / "aula/slides.pdf").read_bytes()) for name in "abc"]
     (site.out / "three.pdf").write_bytes(merged(parts, "Três", "pt-BR", two_sided=True))
@@ -63,7 +67,7 @@ def test_every_kind_of_pdf_passes_pdf_ua(built, tmp_path):
     files = [*built.rglob("*.pdf"), tmp_path / "exam.pdf", *tmp_path.glob("*/01.pdf")]
     command = ["verapdf", "--flavour", "ua1", "--format", "text", "--verbose", *files]
     report = subprocess.run(command, capture_output=True, text=True).stdout
-    assert report.count("PASS ") == len(files) == 11, report
+    assert report.count("PASS ") == len(files) == 13, report
 
 
 def test_a_link_in_a_merged_pdf_stays_in_its_own_part(built):
@@ -100,3 +104,13 @@ def test_parts_share_their_fonts(built):
 
     one, three = ((built / name).read_bytes() for name in ("aula/slides.pdf", "three.pdf"))
     assert fonts(three) == fonts(one) > 0
+
+
+def test_a_long_pdf_keeps_its_links_bookmarks_and_formulas(built):
+    with pikepdf.open(built / "longa/slides.pdf") as pdf, pdf.open_outline() as outline:
+        numbers = {page.objgen: number for number, page in enumerate(pdf.pages)}
+        jumps = [numbers[page.Annots[0].Dest[0].objgen] for page in pdf.pages[1:]]
+        assert jumps == list(range(70, 0, -1))
+        marks = [(it.title, numbers[it.destination[0].objgen]) for it in outline.root[0].children]
+        assert marks == [(f"T{n}", n) for n in range(1, 71)]
+    assert "𝑥70" in pdf_text(built / "longa/slides.pdf", "-f", "71").replace(" ", "")

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 
@@ -12,30 +12,58 @@ def merged(
     """Each part gets a bookmark. `two_sided` starts each on a new sheet of paper."""
     import pikepdf
 
-    with pikepdf.new() as whole:
-        tags, resources, bookmarks = _Tags(whole), _Resources(), []
+    binding, bookmarks = Binding(), []
+    with binding.pdf as whole:
         for name, data in parts:
+            first = len(whole.pages)
             with pikepdf.open(io.BytesIO(data)) as part:
                 _resolve_links(part)
-                tags.renumber(part)
-                first = len(whole.pages)
-                whole.pages.extend(part.pages)
-                tags.append(part)
+                binding.append(part)
             page = whole.pages[first]
-            # All of a part's pages have the same resources.
-            resources.share_within(page.Resources)
             bookmarks.append(pikepdf.OutlineItem(name, pikepdf.Array([page.obj, pikepdf.Name.Fit])))
             if two_sided and len(whole.pages) % 2:
                 _, _, width, height = page.mediabox
                 whole.add_blank_page(page_size=(float(width), float(height)))
-        with whole.open_outline() as outline:
-            outline.root.extend(bookmarks)
-        with whole.open_metadata(set_pikepdf_as_editor=False) as metadata:
-            metadata["dc:title"], metadata["pdfuaid:part"] = title, "1"
-        whole.Root.Lang = language
-        whole.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
-        whole.Root.ViewerPreferences = pikepdf.Dictionary(DisplayDocTitle=True)
+        binding.finish(bookmarks, title, language)
         return saved(whole)
+
+
+class Binding:
+    """A PDF that grows by whole tagged PDFs."""
+
+    def __init__(self) -> None:
+        import pikepdf
+
+        self.pdf = pikepdf.new()
+        self._tags, self._resources = _Tags(self.pdf), _Resources()
+
+    def append(self, part: Any) -> None:
+        self._tags.renumber(part)
+        first = len(self.pdf.pages)
+        self.pdf.pages.extend(part.pages)
+        self._tags.append(part)
+        for resources in distinct_resources(self.pdf.pages[first:]):
+            self._resources.share_within(resources)
+
+    def finish(
+        self, bookmarks: list[Any], title: str, language: str, authors: Sequence[str] = ()
+    ) -> None:
+        import pikepdf
+
+        with self.pdf.open_outline() as outline:
+            outline.root.extend(bookmarks)
+        with self.pdf.open_metadata(set_pikepdf_as_editor=False) as metadata:
+            metadata["dc:title"], metadata["pdfuaid:part"] = title, "1"
+            if authors:
+                metadata["dc:creator"] = list(authors)
+        self.pdf.Root.Lang = language
+        self.pdf.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
+        self.pdf.Root.ViewerPreferences = pikepdf.Dictionary(DisplayDocTitle=True)
+
+
+def distinct_resources(pages: Iterable[Any]) -> list[Any]:
+    """Pages that WeasyPrint wrote together have the same ones."""
+    return list({page.Resources.objgen: page.Resources for page in pages}.values())
 
 
 def _links(part: Any) -> list[Any]:
@@ -46,7 +74,7 @@ def _resolve_links(part: Any) -> None:
     """Every part uses the same names for its targets, so a link must point at the page itself."""
     import pikepdf
 
-    if inward := [link for link in _links(part) if "/Dest" in link]:
+    if inward := [link for link in _links(part) if isinstance(link.get("/Dest"), pikepdf.String)]:
         targets = pikepdf.NameTree(part.Root.Names.Dests)
         for link in inward:
             link.Dest = targets[str(link.Dest)]

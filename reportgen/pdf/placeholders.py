@@ -10,12 +10,15 @@ import struct
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from reportgen.document.formulas import Formula
 from reportgen.drawing.palette import INK, channels
-from reportgen.drawing.shapes import Drawing
+from reportgen.drawing.shapes import Drawing, Run
 from reportgen.pdf.boxes import Colour
+from reportgen.pdf.merging import distinct_resources
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 
 PIXELS_PER_POINT = 4 / 3
@@ -25,6 +28,10 @@ LONG_SIDE = 8000
 SMALLEST = 0.01
 # In points of Typst's page: how far outside it ink still shows.
 REACH = 2000
+# Typst orders a font by first use. After a page with every digit, which is never shown,
+# documents that differ only in their numbers have the same fonts, and share them when merged.
+_FORMULA_DIGITS = Formula("<math><mn>0123456789</mn></math>", False)
+_FIGURE_DIGITS = Drawing(99, 99, (), (Run("0123456789", 0, 0, 60, 10, INK),))
 _COLOUR = re.compile(rb"(?<![\w.])[\d.]+ [\d.]+ [\d.]+(?= (?:scn|SCN)\b)")
 
 
@@ -44,8 +51,8 @@ def _formulas(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
         return
     from reportgen.pdf.formulas import typeset
 
-    pdf, sizes = typeset(list(placed.values()))
-    for page, (address, size) in enumerate(zip(placed, sizes, strict=True)):
+    pdf, sizes = typeset([(_FORMULA_DIGITS, None), *placed.values()])
+    for page, (address, size) in enumerate(zip(placed, sizes[1:], strict=True), 1):
         width, height = max(size.width, SMALLEST), max(size.height, SMALLEST)
         # The height follows from the shape, so a formula too wide for its column shrinks whole.
         style = f"width:{width:.3f}em;overflow:visible"
@@ -60,8 +67,8 @@ def _figures(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
         return
     from reportgen.pdf.figures import figure_pages
 
-    pdf = figure_pages(list(drawings.values()))
-    for page, (address, drawing) in enumerate(drawings.items()):
+    pdf = figure_pages([_FIGURE_DIGITS, *drawings.values()])
+    for page, (address, drawing) in enumerate(drawings.items(), 1):
         resolution = LONG_SIDE / max(drawing.width, drawing.height) / PIXELS_PER_POINT
         style = f"image-resolution:{resolution:.5f}dppx"
         yield address, _Picture(pdf, page, drawing.width, drawing.height, style)
@@ -118,7 +125,7 @@ class Placeholders:
                 picture = self._pictures[address]
                 return _unit_form(pdf, pages(picture.pdf)[picture.page], colour)
 
-            for images in _image_tables(pdf.pages[0].Resources):
+            for images in chain.from_iterable(map(_image_tables, distinct_resources(pdf.pages))):
                 for name, image in list(images.items()):
                     is_jpeg = image.get("/Filter") == "/DCTDecode"
                     if is_jpeg and (use := uses.get(image.read_raw_bytes())):
@@ -128,7 +135,7 @@ class Placeholders:
 
 
 def _image_tables(resources: Any) -> Iterator[Any]:
-    """All pages share one set of resources, but a translucent part of a page has its own."""
+    """A translucent part of a page has resources of its own."""
     table = resources.get("/XObject", {})
     for _, group in list(table.items()):
         if "/Resources" in group:

@@ -16,7 +16,7 @@ from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.placeholders import Placeholders
 from reportgen.pdf.sheet import Sheet
-from reportgen.pdf.tagging import tidy_tags
+from reportgen.pdf.volumes import written
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.resources import FONTS, font_file
 
@@ -140,19 +140,13 @@ def _laid_out(sheet: Sheet, placeholders: Placeholders) -> Any:
 def print_pdf(sheet: Sheet) -> bytes:
     if not load_weasyprint():
         raise Refused(PANGO_MISSING)
-    import pikepdf
-
     placeholders = Placeholders(sheet)
     with _failing_on_complaints():
         document = _laid_out(sheet, placeholders)
         pages = [(page, leaves(page)) for page in document.pages]
         check_pages(pages, sheet)
-        written = document.write_pdf(
-            finisher=lambda _, pdf: tidy_tags(pdf, placeholders.descriptions_of_formulas),
-            pdf_variant="pdf/ua-1",
-            uncompressed_pdf=True,  # pikepdf compresses it
-        )
-    with pikepdf.open(io.BytesIO(written)) as pdf:
+        pdf = written(document, placeholders.descriptions_of_formulas)
+    with pdf:
         placeholders.swap(pdf, {leaf.image: leaf.colour for _, found in pages for leaf in found})
         return saved(pdf)
 

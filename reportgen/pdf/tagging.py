@@ -16,14 +16,14 @@ _NEVER_NESTED = ("/P", "/Caption", "/Lbl", "/LI", "/TH", "/TD", *_HEADINGS)
 class _Tree:
     """A tag's kids are tags, numbers of marked content on its page, or references to links."""
 
-    def __init__(self, pdf: Any, formulas: Collection[str]) -> None:
+    def __init__(self, pdf: Any, formulas: Collection[str], open_headings: list[int]) -> None:
         self._pdf, self._formulas = pdf, formulas
         root = self._object(pdf.catalog["StructTreeRoot"])
         self._document = self._object(root["K"][0])
         self._numbers = numbers = self._object(root["ParentTree"])["Nums"]
         # For each page, the tag that owns each piece of marked content.
         self._owners = dict(zip(pdf.page_references, numbers[1::2], strict=False))
-        self._open_headings: list[int] = []
+        self._open_headings = open_headings
 
     def _object(self, reference: bytes) -> Any:
         return self._pdf.objects[int(reference.split()[0])]
@@ -66,7 +66,7 @@ class _Tree:
 
     def _heading(self, level: int) -> str:
         """No level may be skipped, so a heading is one below the last that outranks it."""
-        self._open_headings = [*(it for it in self._open_headings if it < level), level]
+        self._open_headings[:] = [*(it for it in self._open_headings if it < level), level]
         return f"/H{len(self._open_headings)}"
 
     def _item(self, item: Any, kids: list[Any]) -> list[Any]:
@@ -111,6 +111,9 @@ def _scope_headers(cells: list[Any], within: str) -> None:
                 cell["A"]["Scope"] = "/Column" if heads_columns else "/Row"
 
 
-def tidy_tags(pdf: Any, formulas: Collection[str]) -> None:
-    """`pdf` is the pydyf document that a finisher gets; `formulas` are their descriptions."""
-    _Tree(pdf, formulas).tidy()
+def tidy_tags(pdf: Any, formulas: Collection[str], open_headings: list[int]) -> None:
+    """`pdf` is the pydyf document that a finisher gets; `formulas` are their descriptions.
+
+    `open_headings` carries the headings' levels from one volume of a document to the next.
+    """
+    _Tree(pdf, formulas, open_headings).tidy()
