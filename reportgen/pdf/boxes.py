@@ -20,7 +20,7 @@ class Leaf(NamedTuple):
 
 def leaves(page: Any) -> list[Leaf]:
     """All that is on a page, but for its margins."""
-    return list(_leaves(page._page_box.children[0], False))
+    return list(_leaves(page._page_box.children[0], False))  # noqa: SLF001
 
 
 def _leaves(box: Any, in_footer: bool) -> Iterator[Leaf]:

@@ -66,7 +66,7 @@ def distinct_resources(pages: Iterable[Any]) -> list[Any]:
     return list({page.Resources.objgen: page.Resources for page in pages}.values())
 
 
-def _links(part: Any) -> list[Any]:
+def links_of(part: Any) -> list[Any]:
     return [link for page in part.pages for link in page.get("/Annots", ())]
 
 
@@ -74,7 +74,7 @@ def _resolve_links(part: Any) -> None:
     """Every part uses the same names for its targets, so a link must point at the page itself."""
     import pikepdf
 
-    if inward := [link for link in _links(part) if isinstance(link.get("/Dest"), pikepdf.String)]:
+    if inward := [link for link in links_of(part) if isinstance(link.get("/Dest"), pikepdf.String)]:
         targets = pikepdf.NameTree(part.Root.Names.Dests)
         for link in inward:
             link.Dest = targets[str(link.Dest)]
@@ -99,7 +99,7 @@ class _Tags:
         taken = len(self._owners) // 2
         for page in part.pages:
             page.StructParents += taken
-        for link in _links(part):
+        for link in links_of(part):
             link.StructParent += taken
 
     def append(self, part: Any) -> None:

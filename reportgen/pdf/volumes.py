@@ -7,7 +7,7 @@ import io
 from collections.abc import Collection
 from typing import Any
 
-from reportgen.pdf.merging import Binding
+from reportgen.pdf.merging import Binding, links_of
 from reportgen.pdf.tagging import tidy_tags
 
 PAGES_PER_VOLUME = 64
@@ -31,7 +31,7 @@ def written(document: Any, formulas: Collection[str]) -> Any:
     if len(document.pages) <= PAGES_PER_VOLUME:
         return volume(document.pages)
     targets = _targets(document.pages)
-    binding = Binding()
+    binding, names = Binding(), []
     for start in range(0, len(document.pages), PAGES_PER_VOLUME):
         pages = document.pages[start : start + PAGES_PER_VOLUME]
         # A link is kept only if its target is in the volume. The true one is set below.
@@ -39,6 +39,10 @@ def written(document: Any, formulas: Collection[str]) -> Any:
             if name in targets:
                 pages[0].anchors.setdefault(name, (0, 0, 0, 0))
         with volume(pages) as part:
+            for link in links_of(part):
+                names.append(str(link.get("/Dest", "")))
+                if names[-1]:
+                    del link["/Dest"]
             binding.append(part)
     pdf = binding.pdf
     bound = list(pdf.pages)
@@ -51,9 +55,9 @@ def written(document: Any, formulas: Collection[str]) -> Any:
         item.children.extend(bookmark(*child) for child in children)
         return item
 
-    for link in (link for page in bound for link in page.get("/Annots", ())):
-        if "/Dest" in link:
-            link.Dest = destination(*targets[str(link.Dest)])
+    for link, name in zip(links_of(pdf), names, strict=True):
+        if name:
+            link.Dest = destination(*targets[name])
     tree = document.make_bookmark_tree(POINTS_PER_PIXEL, transform_pages=True)
     about = document.metadata
     binding.finish([bookmark(*it) for it in tree], about.title or "", about.lang, about.authors)
