@@ -29,6 +29,8 @@ DISPLAYS = (
 _SPACES = (r"\hspace", r"\hskip", r"\kern", r"\mspace", r"\mskip", r"\mkern")
 _LAPS = {r"\mathrlap": "0", r"\mathclap": "-0.5width", r"\mathllap": "-1width"}
 _LIMITS = {"_": r"\underset", "^": r"\overset"}
+# Before these, amsmath raises \dots to the middle of the line.
+_CENTRED = (*"+-=<>", r"\times", r"\cdot", r"\cap", r"\cup", r"\le", r"\leq", r"\ge", r"\geq")
 _SIGNS = {"%": r"\%", "#": r"\#", "$": r"\$"}
 
 
@@ -127,6 +129,8 @@ class Rewriter:
                 return self.marks.around(bold, letters.embolden_digits)
             case r"\operatorname" | r"\mathop":
                 return self._operator(command, reader)
+            case r"\dots" if reader.peek() in _CENTRED:
+                return r"\cdots"
             case r"\boldmath":
                 reader.put_back([r"\bm", "{", *reader, "}"])
                 return ""

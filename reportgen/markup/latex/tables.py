@@ -162,7 +162,7 @@ def _default_columns(name: str, width: int) -> list[Column]:
     if _STAND_INS.get(name, name) != "aligned":
         return [Column({}) for _ in range(width)]
     # The gap that parts one pair of columns from the next.
-    gap = {"padding-left": "0" if name.endswith("at") else "1.6em"}
+    gap = {"padding-left": "0" if name.endswith("at") else "1em"}
     pairs = islice(cycle([{}, gap]), width - 1)
     return [Column(style) for style in ({}, *pairs)]
 

@@ -11,7 +11,7 @@ SYNONYMS = defined(
         **dict.fromkeys(("nobreak", "allowbreak", "displaybreak", "protect"), ""),
         **dict.fromkeys(("nicefrac", "sfrac"), r"{{}^{#1}\!/_{#2}}"),
         "fbox": r"\boxed{\text{#1}}",
-        "cancelto": r"\cancel{#2}^{#1}",
+        "cancelto": r"\cancel{#2}^{\nearrow #1}",
         "ensuremath": "{#1}",
         "mathnormal": "{#1}",
         "mathbfit": r"\boldsymbol",
