@@ -72,4 +72,4 @@ def _linear(element: ElementTree.Element) -> str:
             return " " if element.get("width") else ""
         case "mo" if (element.text or "") in tuple("=<>≤≥≈∝∼⋅×±"):
             return f" {element.text} "
-    return (element.text or "").replace("\u2061", "") + "".join(parts)
+    return re.sub("[\u2061-\u2064]", "", element.text or "") + "".join(parts)

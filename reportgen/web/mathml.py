@@ -8,6 +8,7 @@ from reportgen.document.formulas import Formula, serialised
 
 _BARS = {"mover": "overbar", "munder": "underbar"}
 _WIDE = {"\u0302": ("widehat", "ˆ"), "~": ("widetilde", "˜")}
+_LONG_ARROWS = {"→": "⟶", "←": "⟵"}
 _LAPS = {"-0.5width": "centred", "-1width": "leftward"}
 _RESTYLED = (
     # The fonts that paper has for these.
@@ -47,10 +48,18 @@ def _adjust(element: Element) -> None:
         # math-core's least width for an arrow's label lifts the label off the arrow.
         element.tag = "mrow"
         del element[1]
+    elif element.tag in ("mover", "munderover") and _is_labelled_arrow(element):
+        # Chromium cannot stretch these arrows, yet would lift their labels.
+        element[0].text = _LONG_ARROWS[element[0].text or ""]
+        element[0].set("stretchy", "false")
     elif element.tag == "mo" and element.text in ("′", "″", "‴"):
         element.set("class", "prime")
     elif element.get("lspace") in _LAPS:
         element.set("class", _LAPS[element.attrib.pop("lspace")])
+
+
+def _is_labelled_arrow(element: Element) -> bool:
+    return element[0].text in _LONG_ARROWS and element[-1].find("mspace") is not None
 
 
 def _adjust_accent(base: Element, accent: Element) -> None:

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from reportgen.markup import shield
 from reportgen.markup.latex import letters
+from reportgen.markup.latex.bordered import bordered
 from reportgen.markup.latex.colours import ROLE_COLOURS, read_colour
 from reportgen.markup.latex.lengths import SIZES, read_space
 from reportgen.markup.latex.marks import Marks, either, restyle
@@ -116,7 +117,7 @@ class Rewriter:
                 reader.put_back(["subarray"])
                 return self._tables.environment(reader)
             case r"\bordermatrix":
-                return self._tables.bordered(reader.argument(command))
+                return bordered(self.marks, self.math, reader.argument(command))
             case r"\color":
                 colour = read_colour(reader, command)
                 return self.marks.styled({"color": colour}, rf"\color{{{colour}}}")
@@ -131,6 +132,8 @@ class Rewriter:
                 return self._operator(command, reader)
             case r"\dots" if reader.peek() in _CENTRED:
                 return r"\cdots"
+            case r"\ensuremath":
+                return self._argument(reader, command)
             case r"\boldmath":
                 reader.put_back([r"\bm", "{", *reader, "}"])
                 return ""

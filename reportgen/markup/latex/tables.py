@@ -22,7 +22,6 @@ _MATRICES = ("matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix")
 _CASES = ("cases", "dcases", "rcases", "drcases")
 _KNOWN = (*_MATRICES, *_CASES, "aligned", "gathered", "array", "darray", "subarray")
 _POSITIONS = ("t", "b", "c")
-_LONGEST_BORDERED = 20_000
 
 
 class _Cell(NamedTuple):
@@ -100,46 +99,6 @@ class Tables:
             cells.append(_Cell(self._math(tokens), column.style | rules | gap, span))
             place += span
         return cells
-
-    def bordered(self, body: Tokens) -> str:
-        """\\bordermatrix: four tables, which phantoms keep in step with one another."""
-        head, *rows = [[self._math(cell) for cell in row.cells] for row in read_rows(body)]
-        width = max(map(len, [head, *rows]))
-        if not rows or width < 2 or sum(len(it) for row in rows for it in row) > _LONGEST_BORDERED:
-            raise Invalid(r"\bordermatrix needs a row of headings, and a small matrix below it")
-        head, *rows = [row + [""] * (width - len(row)) for row in (head, *rows)]
-        widths = [
-            rf"\hphantom{{{_matrix([[row[at]] for row in (head, *rows)])}}}"
-            for at in range(1, width)
-        ]
-
-        def flatten_last_row(marked: Element) -> None:
-            sides = ("top", "bottom", "left", "right")
-            for cell in next(marked.iter("mtable"))[-1]:
-                restyle(cell, {f"padding-{side}": "0" for side in sides})
-
-        def aligned(grid: list[list[str]], last: list[str]) -> str:
-            return self._marks.around(_matrix([*grid, last]), flatten_last_row)
-
-        labels = aligned([[_strut(row) + row[0]] for row in rows], [""])
-        numbers = aligned([[_strut(row) + row[1], *row[2:]] for row in rows], widths)
-        inside = rf"\left({numbers}\right)"
-
-        def tighten(marked: Element) -> None:
-            for row in next(marked.iter("mtable")):
-                for cell in row:
-                    restyle(cell, {"padding-left": "0", "padding-right": "0", "padding-top": "0"})
-
-        whole = _matrix([[head[0], aligned([head[1:]], widths)], [labels, inside]])
-        return self._marks.around(whole, tighten)
-
-
-def _strut(row: list[str]) -> str:
-    return r"\vphantom{" + "".join(f"{{{cell}}}" for cell in row) + "}"
-
-
-def _matrix(grid: list[list[str]]) -> str:
-    return r"\begin{matrix}" + r"\\ ".join("&".join(row) for row in grid) + r"\end{matrix}"
 
 
 def _columns(written: str, body: Reader, command: str) -> list[Column] | None:

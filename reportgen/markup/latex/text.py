@@ -55,7 +55,7 @@ _CHARACTERS = {f"\\{sign}": sign for sign in "%$&#_{} "} | {
 }
 _LIGATURES = {"---": "—", "--": "–", "‘‘": "“", "’’": "”"}
 _SPACES = (r"\,", r"\;", r"\:", r"\!", r"\quad", r"\qquad", r"\enspace", r"\thinspace")
-_WRAPPERS = (r"\underline", r"\phantom", r"\hphantom", r"\vphantom", r"\fbox", r"\cancel")
+_WRAPPERS = (r"\underline", r"\phantom", r"\hphantom", r"\vphantom", r"\boxed", r"\cancel")
 # No escape for these works inside \text in every release of MathJax.
 _LOOKALIKES = str.maketrans("{}\\$", "｛｝＼＄")
 _PORTABLE_FONTS = {"bold": "bf", "italic": "it", "sans-serif": "sf", "monospace": "tt"}
@@ -114,8 +114,7 @@ class Text:
         if token == r"\hspace":
             return rf"\hspace{{{read_space(reader, token)}em}}"
         if token in _WRAPPERS:
-            command = r"\boxed" if token == r"\fbox" else token
-            return f"{{{command}{self.set(reader.argument(token), style)}}}"
+            return f"{{{token}{self.set(reader.argument(token), style)}}}"
         if (change := _change(token, reader, style)) is not None:
             return self.set(reader.argument(token), {**style, **change})
         if token[0] == "\\" and token != "\\\\":
