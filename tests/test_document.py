@@ -1,0 +1,80 @@
+"""The document tree, as it shows on the pages: nesting, formulas in Markdown, and numbers."""
+
+import pytest
+from support import page, rows, words
+
+FRONT = "---\ntitle: A\n---\n"
+
+
+def built(site, body, *options):
+    site.write("a.md", FRONT + body)
+    site.html(*options)
+    return page(site.out / "a/index.html").main, page(site.out / "a/slides.html").main
+
+
+def table(caption):
+    return f"::: table\n{caption}\n\n| a |\n|---|\n| 1 |\n:::\n"
+
+
+def test_a_block_inside_an_item_does_not_end_its_list(site):
+    handout, _ = built(
+        site, "1. um\n   ::: solution\n   x\n   :::\n1. dois\n   ::: callout\ny\n   :::\n1. três"
+    )
+    assert [words(item) for item in handout.select("ol > li")] == ["um", "dois y", "três"]
+    assert len(handout.select("ol")) == 1
+
+
+@pytest.mark.parametrize(
+    "formula", ["$$a\n+ b\n- c$$", "Seja $a\n+ b\n- c$.", "- item\n  $$a\n+ b\n- c$$"]
+)
+def test_a_formulas_line_may_start_like_a_list_item(site, formula):
+    handout, _ = built(site, formula)
+    assert words(handout.math) == "a+b−c"
+
+
+def test_dollars_in_two_items_make_no_formula(site):
+    handout, _ = built(site, "- custa $cinco\n- ou dez$")
+    assert [words(item) for item in handout.select("li")] == ["custa $cinco", "ou dez$"]
+
+
+def test_bars_inside_a_cell(site):
+    handout, _ = built(site, "| $|x|$ | b\\|c |\n|---|---|\n| `a|b` | `c\\|d` |")
+    assert rows(handout.table) == [["|x|", "b|c"], ["a|b", "c|d"]]
+
+
+def test_a_cell_too_many_is_an_error_at_its_row(site):
+    message = site.problems(FRONT + "| a | b |\n|---|---|\n| 1 | 2 |\n| P(A|B) | 0,3 |", "a.md")
+    assert "a.md:7: this row has 3 cells" in message
+
+
+def test_deep_nesting_is_refused_and_not_dropped(site):
+    assert "nest too deep" in site.problems(FRONT + "> " * 200 + "fundo", "a.md")
+
+
+NUMBERED = f"""{table("um[^a]")}::: solution
+{table("oculta[^b][^c]")}:::
+::: handout
+{table("dois[^c]")}:::
+::: slides
+só aqui[^d]
+:::
+{table("três[^e]")}
+""" + "".join(f"[^{name}]: nota {name}\n" for name in "abcde")
+
+
+@pytest.mark.parametrize("teacher", [False, True])
+def test_numbers_agree_in_every_medium_and_edition(site, teacher):
+    handout, slides = built(site, NUMBERED, *["--teacher"] * teacher)
+    hidden = ["Tabela S1. ocultaS12"] * teacher
+    captions = ["Tabela 1. um1", *hidden, "Tabela 2. dois2", "Tabela 3. três3"]
+    assert [words(caption) for caption in handout.select(".table > p")] == captions
+    notes = {words(note) for note in slides.select(".footnotes p")}
+    assert notes == {"1 nota a", "2a nota d", "3 nota e", *["S1 nota b", "2 nota c"] * teacher}
+
+
+def test_a_long_list_continues_with_its_numbers(site):
+    _, slides = built(site, "## L\n" + "".join(f"1. item {n}\n" for n in range(1, 31)))
+    lists = slides.select("ol")
+    assert len(lists) > 1
+    assert [words(it.li) for it in lists] == [f"item {it.get('start', 1)}" for it in lists]
+    assert len(slides.select("li")) == 30
