@@ -286,9 +286,7 @@ def test_the_moodle_bank(site):
     assert float(by_type["numerical"].findtext("answer/text")) == pytest.approx(
         diagnostic(0.03, 0.9, 0.8)[2]
     )
-    assert r"\(\def\E#1{\mathrm{E}[#1]}\E{X}\)" in by_type["multichoice"].findtext(
-        "questiontext/text"
-    )
+    assert r"\(\mathrm{E}[X]\)" in by_type["multichoice"].findtext("questiontext/text")
     assert sorted(it.get("fraction") for it in by_type["multichoice"].findall("answer")) == [
         "0",
         "0",

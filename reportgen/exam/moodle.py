@@ -27,10 +27,6 @@ _INERT = str.maketrans({"{": "&#123;", "\\": "\\&#8288;", "$": "$&#8288;"})
 class MoodleWriter(WebWriter):
     """Formulas as TeX between \\( \\) or \\[ \\], which Moodle's MathJax filter renders."""
 
-    def __init__(self, macros: Sequence[tuple[str, str]]) -> None:
-        super().__init__()
-        self._macros = macros
-
     def code(self, block: Code) -> Markup:
         return Markup(super().code(block).translate(_INERT))
 
@@ -42,16 +38,8 @@ class MoodleWriter(WebWriter):
         return self._formula(math.formula, math.place)
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
-        tex = formula.tex
-        for name, body in reversed(self._macros):
-            if re.search(rf"\\{name}(?![A-Za-z])", tex):
-                arguments = "".join(
-                    f"#{n}"
-                    for n in range(1, 1 + max(map(int, re.findall(r"#(\d)", body)), default=0))
-                )
-                tex = f"\\def\\{name}{arguments}{{{body}}}{tex}"
         # {#1} is where Moodle puts a cloze field.
-        tex = html.escape(" ".join(tex.replace("{#", "{ #").split()), quote=False)
+        tex = html.escape(" ".join(formula.tex.replace("{#", "{ #").split()), quote=False)
         return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"
 
 
@@ -68,7 +56,7 @@ class _Variant:
 
     def __init__(self, question: Question, composer: Composer) -> None:
         self.question, self.theme = question, composer.theme
-        self.write = MoodleWriter(composer.theme.design.macros)
+        self.write = MoodleWriter()
 
     def _html(
         self, blocks: Sequence[Block] = (), parts: Sequence[Part] = (), **more: object
