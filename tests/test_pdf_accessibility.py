@@ -39,7 +39,7 @@ x <- 1
 
 #### Fim
 
-$$a+b=1$$
+$$\\left\\{\\begin{matrix}a\\\\b\\\\c\\\\d\\\\e\\end{matrix}\\right. \\underbrace{a+b+c+d}_{\\text{q̄}}$$
 
 [^n]: e $y$
 """
@@ -50,7 +50,7 @@ def built(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("tagged"))
     site.write("aula.md", LECTURE)
     Image.new("RGB", (40, 20)).save(site.source / "a.png")
-    site.write("a.yaml", SCREENING + "sections: [tables, curves]\nvary: {prevalence: [0.02, 0.1]}")
+    site.write("a.yaml", SCREENING + "sections: [tree, curves]\nvary: {prevalence: [0.02, 0.1]}")
     slides = "".join(
         f"## T{n}\n\n### Sub\n\n[Ir](#t{71 - n}) $x_{{{n}}}$\n\n" for n in range(1, 71)
     )

@@ -5,7 +5,6 @@ Typst's page, so the position, the clipping and the tag stay WeasyPrint's, and t
 """
 
 import io
-import re
 import struct
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,9 +14,10 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from reportgen.document.formulas import Formula
-from reportgen.drawing.palette import INK, channels
+from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Run
 from reportgen.pdf.boxes import Colour
+from reportgen.pdf.forms import unit_form
 from reportgen.pdf.merging import distinct_resources
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 
@@ -26,13 +26,10 @@ PIXELS_PER_POINT = 4 / 3
 LONG_SIDE = 8000
 # In ems. WeasyPrint does not draw an image without width or height.
 SMALLEST = 0.01
-# In points of Typst's page: how far outside it ink still shows.
-REACH = 2000
 # Typst orders a font by first use. After a page with every digit, which is never shown,
 # documents that differ only in their numbers have the same fonts, and share them when merged.
 _FORMULA_DIGITS = Formula("<math><mn>0123456789</mn></math>", False)
 _FIGURE_DIGITS = Drawing(99, 99, (), (Run("0123456789", 0, 0, 60, 10, INK),))
-_COLOUR = re.compile(rb"(?<![\w.])[\d.]+ [\d.]+ [\d.]+(?= (?:scn|SCN)\b)")
 
 
 class _Picture(NamedTuple):
@@ -123,7 +120,7 @@ class Placeholders:
             @cache
             def form(address: str, colour: Colour | None) -> Any:
                 picture = self._pictures[address]
-                return _unit_form(pdf, pages(picture.pdf)[picture.page], colour)
+                return unit_form(pdf, pages(picture.pdf)[picture.page], colour)
 
             for images in chain.from_iterable(map(_image_tables, distinct_resources(pdf.pages))):
                 for name, image in list(images.items()):
@@ -141,31 +138,3 @@ def _image_tables(resources: Any) -> Iterator[Any]:
         if "/Resources" in group:
             yield from _image_tables(group.Resources)
     yield table
-
-
-def _recoloured(content: bytes, colour: Colour) -> bytes:
-    """What a formula does not colour itself takes the colour of the text around it."""
-
-    def replacement(match: re.Match[bytes]) -> bytes:
-        is_ink = [round(float(part) * 255) for part in match[0].split()] == list(channels(INK))
-        return b"%.4f %.4f %.4f" % colour if is_ink else match[0]
-
-    return _COLOUR.sub(replacement, content)
-
-
-def _unit_form(pdf: Any, page: Any, colour: Colour | None) -> Any:
-    """The page as a form that fills the unit square, as an image does."""
-    import pikepdf
-
-    left, bottom, right, top = map(float, page.mediabox)
-    width, height = right - left, top - bottom
-    source = page.as_form_xobject(handle_transformations=False)
-    content = source.read_bytes()
-    form = pdf.copy_foreign(source)
-    form.write(_recoloured(content, colour) if colour else content)
-    form.Matrix = pikepdf.Object.parse(
-        f"[{1 / width:.9f} 0 0 {1 / height:.9f} {-left / width:.9f} {-bottom / height:.9f}]".encode()
-    )
-    # Antialiasing and italic overhangs reach past the bounds, and \mathclap or \smash far past.
-    form.BBox = [left - REACH, bottom - REACH, right + REACH, top + REACH]
-    return form
