@@ -1,5 +1,6 @@
 """Compares a PDF's text, as poppler extracts it, with the web page's."""
 
+import re
 import subprocess
 import unicodedata
 from collections import Counter
@@ -26,7 +27,9 @@ def _numbered_items(main):
     for items in main.select("ol"):
         for position, item in enumerate(items.find_all("li", recursive=False)):
             if "continued" not in item.get("class", ()):
-                yield f"{int(items.get('start', 1)) + position}.{_letters(item.get_text())[0]}"
+                own = re.search("'(.*) '", item.get("style", ""))
+                marker = own[1] if own else f"{int(items.get('start', 1)) + position}."
+                yield marker + _letters(item.get_text())[0]
 
 
 def _lacking(wanted, printed):

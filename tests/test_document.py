@@ -1,7 +1,9 @@
 """The document tree, as it shows on the pages: nesting, formulas in Markdown, and numbers."""
 
+import re
+
 import pytest
-from support import page, rows, words
+from support import page, pdf_text, rows, run, words
 
 FRONT = "---\ntitle: A\n---\n"
 
@@ -78,3 +80,38 @@ def test_a_long_list_continues_with_its_numbers(site):
     assert len(lists) > 1
     assert [words(it.li) for it in lists] == [f"item {it.get('start', 1)}" for it in lists]
     assert len(slides.select("li")) == 30
+
+
+@pytest.mark.parametrize(
+    "markers",
+    ["a) b) c)", "(a) (b)", "(i) (ii) (iii) (iv)", "h) i) j)", "A) B)", "1) 2)", "(1) (2)"],
+)
+def test_lettered_lists_keep_their_markers(site, markers):
+    site.write("a.md", FRONT + "".join(f"{marker} item\n" for marker in markers.split()))
+    site.build("--only", "handout")
+    assert len(page(site.out / "a/index.html").select("main ol > li")) == len(markers.split())
+    assert markers.replace(")", ") item") in pdf_text(site.out / "a/handout.pdf")
+
+
+def test_a_wrapped_sentence_is_no_list(site):
+    handout, _ = built(site, "Como no item\n(a) e na\np. 3 do livro.\n\np. 4 também.")
+    assert not handout.select("li")
+
+
+def test_a_marker_stands_on_the_baseline_of_a_tall_line(site):
+    site.write("a.md", FRONT + "7. $\\begin{pmatrix}1\\\\2\\\\3\\\\4\\end{pmatrix}$ vetor")
+    site.build("--only", "handout")
+    boxes = pdf_text(site.out / "a/handout.pdf", "-bbox")
+    marker, word = (re.search(rf'yMax="([\d.]+)">{it}<', boxes)[1] for it in (r"7\.", "vetor"))
+    assert float(marker) == pytest.approx(float(word), abs=0.1)
+
+
+def test_a_choice_keeps_its_sign_and_the_key_shows_it_as_set(site):
+    choices = r"correct: '$\frac{1}{2n}$', wrong: ['> 0,5', '- 0,5', '+ 1']"
+    exam = site.write(
+        "p.yaml", f"{{kind: exam, title: P, copies: 1, questions: [{{text: Qual, {choices}}}]}}"
+    )
+    assert run("exam", exam, "-o", site.out, "-j", 1).exit_code == 0
+    paper = pdf_text(site.out / "students/01.pdf")
+    assert all(choice in paper for choice in ("> 0,5", "- 0,5", "+ 1"))
+    assert "1/(2n)" in (site.out / "key.csv").read_text("utf-8-sig")

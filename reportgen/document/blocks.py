@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from reportgen.document.inline import Inlines, Math, Picture
-from reportgen.document.nodes import Node
+from reportgen.document.nodes import Node, find
 
 MEDIA = ("handout", "slides")
 # The boxes that only the teacher's edition has.
@@ -34,8 +34,6 @@ class Heading(Block):
 class Paragraph(Block):
     kind, PARTS = "paragraph", ("text",)
     text: Inlines
-    # In a list whose items have no blank lines between them.
-    tight: bool = False
 
 
 @dataclass(frozen=True)
@@ -130,18 +128,25 @@ class Quote(Container):
 
 @dataclass(frozen=True)
 class Item(Container):
-    """`position` is the item's own number, which it keeps when its list is split."""
+    """It keeps its `position` and its `marker`, such as 2 and "b)", when its list is split."""
 
     kind = "item"
     position: int = 1
+    marker: str = ""
+
+    @property
+    def opens_with_formula(self) -> bool:
+        """Whether its first line may be taller than its marker."""
+        first = self.children[0] if self.children else None
+        return isinstance(first, Paragraph) and any(find(Math, first.text))
 
 
 @dataclass(frozen=True)
 class Items(Container):
-    """A list. `marker` is "" for bullets, or how its first item would be marked, such as "1."."""
+    """A list. `series` is "" for bullets, or how a first item would be marked, such as "(a)"."""
 
     kind = "items"
-    marker: str = ""
+    series: str = ""
 
 
 def is_box(block: Node, *names: str) -> bool:

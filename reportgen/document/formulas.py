@@ -47,7 +47,7 @@ def _linear(element: ElementTree.Element) -> str:
     parts = [_linear(child) for child in element]
 
     def grouped(part: str) -> str:
-        return part if re.fullmatch(r"[\w,.%]*", part) else f"({part})"
+        return part if re.fullmatch(r"[\d,.%]*|[^\W\d]+", part) else f"({part})"
 
     match element.tag:
         case "mfrac" if element.get("linethickness") == "0":
@@ -67,6 +67,9 @@ def _linear(element: ElementTree.Element) -> str:
         case "mphantom":
             return ""
         case "mtable":
+            is_derivation = element.get("displaystyle") == "true"
+            return (" " if is_derivation else "; ").join(filter(str.strip, parts))
+        case "mtr":
             return " ".join(parts)
         case "mspace":
             return " " if element.get("width") else ""

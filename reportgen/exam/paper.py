@@ -1,12 +1,13 @@
 """One student's questions, with their numbers and their answers, as blocks to lay out."""
 
+import re
 from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from reportgen.course.files import NamedFiles
 from reportgen.document import inline
-from reportgen.document.blocks import Block, for_medium
+from reportgen.document.blocks import Block, Item, Items, Paragraph, for_medium
 from reportgen.document.content import Content
 from reportgen.document.numbering import Scope
 from reportgen.exam.asking import asked
@@ -49,6 +50,21 @@ class Part:
     @property
     def correct_letter(self) -> str:
         return "" if self.correct is None else ascii_uppercase[self.correct]
+
+    @property
+    def correct_text(self) -> inline.Inlines:
+        """The right choice as it stands on the paper, or in words if it is more than a line."""
+        first, *others = self.choices[self.correct or 0]
+        if isinstance(first, Paragraph) and not others:
+            return first.text
+        return (inline.PlainText(self.printed),)
+
+    @property
+    def offered(self) -> Items:
+        lettered = enumerate(zip(ascii_uppercase, self.choices, strict=False), 1)
+        return Items(
+            tuple(Item(tuple(it), at, f"{letter}.") for at, (letter, it) in lettered), "A."
+        )
 
 
 @dataclass
@@ -149,7 +165,9 @@ class Composer:
             ready.name if ready else "",
         )
         options: list[Text | str] = (
-            [stated.correct, *stated.wrong] if stated.correct and stated.wrong else []
+            list(map(_as_a_phrase, [stated.correct, *stated.wrong]))
+            if stated.correct and stated.wrong
+            else []
         )
         if ready and (answer := ready.answer):
             part.value, part.printed = answer.value, answer.printed(drawn.numbers)
@@ -177,6 +195,12 @@ class Composer:
             order.index(0),
         )
         part.printed = next(iter(distinct))
+
+
+def _as_a_phrase(choice: Text) -> Text:
+    """A choice such as "> 0,5" or "- 1" opens with a sign, not with a quotation or a list."""
+    signed = re.sub(r"\A(\s*\d*)(>|[-+#.)](?=\s|\Z))(?=.*\s*\Z)", r"\1\\\2", choice.content)
+    return Text(choice.name, signed)
 
 
 def _refuse_placeholders(statement: Text, spec: ScenarioSpec) -> None:

@@ -9,6 +9,7 @@ from reportgen.course.images import Image
 from reportgen.markup import shield
 from reportgen.markup.rules.fences import MAX_NESTING, fenced, nesting_limit
 from reportgen.markup.rules.formulas import formula
+from reportgen.markup.rules.lists import lettered_list
 from reportgen.markup.rules.paragraphs import paragraph
 from reportgen.markup.rules.tables import table
 from reportgen.markup.rules.terms import coloured_term
@@ -39,6 +40,7 @@ DIALECT.enable("table").disable(["code", "lheading"])
 DIALECT.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
 DIALECT.block.ruler.before("table", "nesting_limit", nesting_limit)
 DIALECT.block.ruler.before("table", "fenced", fenced, _INTERRUPTS)
+DIALECT.block.ruler.before("list", "lettered_list", lettered_list, {"alt": ["paragraph"]})
 DIALECT.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
 DIALECT.block.ruler.at("paragraph", paragraph)
 DIALECT.inline.ruler.before("escape", "formula", formula)

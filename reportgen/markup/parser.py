@@ -101,16 +101,11 @@ class _BlockReader:
     def _block(self, token: SyntaxTreeNode, place: Place | None) -> Iterator[Block]:
         match token.type:
             case "paragraph":
-                yield from _paragraph(self._inlines(token[0]), token.hidden, place)
+                yield from _paragraph(self._inlines(token[0]), place)
             case "heading":
                 yield self._heading(token, place)
-            case "bullet_list" | "ordered_list":
-                first = int(token.attrs.get("start", 1))
-                items = tuple(
-                    Item(self.blocks(item), position, place=self._place(item))
-                    for position, item in enumerate(token.children, first)
-                )
-                yield Items(items, "1." if token.type == "ordered_list" else "", place=place)
+            case "bullet_list" | "ordered_list" | "lettered_list":
+                yield self._list(token, place)
             case "blockquote":
                 yield Quote(self.blocks(token), place=place)
             case "fence":
@@ -133,6 +128,15 @@ class _BlockReader:
         anchors[anchor] += 1
         anchor += f"--{anchors[anchor]}" if anchors[anchor] > 1 else ""
         return Heading(int(token.tag[1]), text, anchor, place=place)
+
+    def _list(self, token: SyntaxTreeNode, place: Place | None) -> Items:
+        series = token.meta.get("series") or (f"1{token.markup}" if token.tag == "ol" else "")
+        items = []
+        for position, item in enumerate(token.children, int(token.attrs.get("start", 1))):
+            marker = item.meta.get("marker") or (series and f"{position}{token.markup}")
+            position = item.meta.get("position", position)
+            items.append(Item(self.blocks(item), position, marker, place=self._place(item)))
+        return Items(tuple(items), series, place=place)
 
     def _table(self, token: SyntaxTreeNode, place: Place | None) -> Table:
         stated = token.meta["alignments"]
@@ -175,7 +179,7 @@ def _is_display(node: Inline) -> bool:
     return isinstance(node, Math) and node.formula.display
 
 
-def _paragraph(text: Inlines, tight: bool, place: Place | None) -> Iterator[Block]:
+def _paragraph(text: Inlines, place: Place | None) -> Iterator[Block]:
     """As in LaTeX, a displayed formula ends the text before it."""
     for displayed, group in groupby(text, _is_display):
         run = tuple(group)
@@ -184,7 +188,7 @@ def _paragraph(text: Inlines, tight: bool, place: Place | None) -> Iterator[Bloc
         elif len(run) == 1 and isinstance(run[0], Picture):
             yield Figure((run[0],), place=place)
         elif plain(run) or any(isinstance(node, Picture | Note) for node in run):
-            yield Paragraph(run, tight, place=run[0].place or place)
+            yield Paragraph(run, place=run[0].place or place)
 
 
 def _run_together(blocks: Blocks) -> Inlines:

@@ -54,7 +54,9 @@ class Fitter:
             case Box() if box.name != "column":
                 return replace(self, width=self.width - 2 * BOX_PADDING - 0.2)
             case Items():
-                return replace(self, width=self.width - LIST_INDENT)
+                return replace(
+                    self, width=self.width - LIST_INDENT - 0.6 * box.series.startswith("(")
+                )
             case Quote():
                 return replace(self, width=self.width - QUOTE_INDENT)
         return self

@@ -58,7 +58,7 @@ def paragraph(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
         line += 1
     state.line = line
     state.push("paragraph_open", "p", 1).map = [start, line]
-    push_inline(state, state.getLines(start, line, state.blkIndent, False), start)
+    push_inline(state, "\n".join(line_text(state, at) for at in range(start, line)), start)
     state.push("paragraph_close", "p", -1)
     return True
 
