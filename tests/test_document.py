@@ -115,3 +115,19 @@ def test_a_choice_keeps_its_sign_and_the_key_shows_it_as_set(site):
     paper = pdf_text(site.out / "students/01.pdf")
     assert all(choice in paper for choice in ("> 0,5", "- 0,5", "+ 1"))
     assert "1/(2n)" in (site.out / "key.csv").read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("written", "formulas"),
+    [
+        (r"$\text{se $x$ então}$", 1),
+        (r"$ a_1 + b_1 $ e $ x $", 2),
+        (r"$\theta=$0,5", 1),
+        (r"custa $ 5 e vale $\theta$", 1),
+        ("de $5 a $10, ou R$ 5 e R$ 10", 0),
+    ],
+)
+def test_which_dollars_hold_a_formula(site, written, formulas):
+    handout, _ = built(site, written)
+    assert len(handout.select("math")) == formulas
+    assert words(handout).count("$") == written.count("$ 5") + 3 * (not formulas)

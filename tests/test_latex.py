@@ -34,7 +34,7 @@ def text(element):
         (r"\begin{pmatrix*}[r]1&2\end{pmatrix*}", "(1 2)"),
         (r"\begin{cases*}1&se $x$\end{cases*}", "{1 se x"),
         (r"\sum_{\substack{i\\j}}", "∑_(i; j)"),
-        (r"\bordermatrix{ & a \cr b & 1 }", "a b (1 )"),
+        (r"\bordermatrix{ & a \cr b & 1 }", "a; b (1)"),
         (r"a \pause = b", "a = b"),
         (r"{a \over b}{n \choose k}", "a/b(n; k)"),
         (r"{\rm ab}{\small c}\smash{d}\mathclap{e}", "abcde"),

@@ -36,7 +36,10 @@ def _starts_list(state: StateBlock, line: int, marker: str, interrupting: bool) 
     if interrupting and state.sCount[line] < state.blkIndent:
         return True
     if marker == _series(marker):
-        return not interrupting or line_text(state, line - 1).rstrip("* ").endswith(tuple(":.?$)"))
+        following = _MARKER.match(line_text(state, line + 1))
+        has_second = following is not None and _position(following[1], marker) == 2
+        is_announced = line_text(state, line - 1).rstrip("* ").endswith(tuple(":.?$)"))
+        return not interrupting or has_second or is_announced
     return (
         not interrupting and not marker.endswith(".") and bool(_position(marker, _series(marker)))
     )
