@@ -43,6 +43,7 @@ def text(element):
         (r"\mathop{\rm sup}\limits_x", "sup_x"),
         (r"\text{n\~ao, Poisson--gama, cren\c{c}a}", "não, Poisson–gama, crença"),
         (r"\text{a \ensuremath{\alpha} \fbox{b}}", "a α b"),
+        (r"\mbox{\boldmath $\mu$}", "𝝁"),
         (r"a+\dots+b", "a+⋯+b"),
         (r"\newcommand{\f}[2][a]{\mbox{#1#2}}\f{b}\f[c]d", "abcd"),
         ("a % a comment\n+b", "a+b"),
@@ -58,6 +59,9 @@ def test_everyday_commands(latex, spoken):
     [
         (r"\nada x", r"\nada"),
         (r"\frac{a}", r"\frac"),
+        (r"\mbox{\textsc{a}}", r"\textsc"),
+        (r"\rule{1cm}{1pt}", r"\rule"),
+        (r"\raisebox{1pt}{$x$}", r"\raisebox"),
         (r"\textbf", r"\textbf"),
         (r"\text{\alpha}", r"\alpha"),
         (r"\text{a\\b}", "\\\\"),
@@ -161,3 +165,25 @@ def test_an_environment_needs_no_dollars(site):
     site.html("--only", "handout")
     assert [words(row) for row in page(site.out / "a/index.html").select("mtr")] == ["a=b", "c=d"]
     assert "never closed" in site.problems("---\ntitle: A\n---\n\\begin{align}a\n", "a.md")
+
+
+@pytest.mark.parametrize(
+    ("latex", "numbers"),
+    [
+        *((rf"i=1,2,{dots},n", "1 2") for dots in (r"\dots", r"\ldots", r"\cdots", "...")),
+        *((rf"p\in{pair}", "0 1") for pair in ("(0,1)", "[0,1]", r"\{0,1\}", r"\left]0,1\right[")),
+        *((rf"x\sim {law}(2,3)", "2 3") for law in ("N", "U", r"\mathrm{Beta}", r"\text{Gama}")),
+        *((f"{name}(0,5)", "0,5") for name in ("P", r"\text{Poisson}", r"\exp", r"\Gamma")),
+        (r"N(0,5; 1,5)", "0,5 1,5"),
+        (r"0,1, 0,2, \dots", "0,1 0,2"),
+    ],
+)
+def test_a_comma_parts_a_list_or_a_pair(latex, numbers):
+    assert [number.text for number in formula(latex).tree().iter("mn")] == numbers.split()
+
+
+def test_multline_runs_from_left_to_right():
+    first, _, last = (row[0] for row in cells(r"\begin{multline}a\\+b\\-c\end{multline}"))
+    assert "text-align:left" in first.get("style")
+    assert "text-align:right" in last.get("style")
+    assert [part.tag for part in last] == ["mrow", "mo", "mi"]

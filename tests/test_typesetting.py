@@ -188,3 +188,22 @@ def test_ink_that_laps_out_of_a_formula_is_printed(site):
     image = np.array(Image.open(io.BytesIO(subprocess.check_output(command)))).astype(int)
     red = np.flatnonzero((image[..., 0] - image[..., 1] > 100).any(axis=0))
     assert np.ptp(red) > 60  # points: an M is nearly an em wide
+
+
+def test_a_colour_box_has_its_ground_and_its_frame():
+    plain, framed = (
+        set(map(tuple, pixels(rf"{box}{{yellow}}{{$x^2$}}").reshape(-1, 3).tolist()))
+        for box in (r"\colorbox", r"\fcolorbox{red}")
+    )
+    assert (255, 242, 0) in plain & framed
+    assert min(map(sum, plain)) < 150  # the letters lie over the ground
+    assert (255, 0, 0) in framed - plain
+
+
+def test_script_and_calligraphic_letters_differ():
+    assert not np.array_equal(pixels(r"\mathcal{L}"), pixels(r"\mathscr{L}"))
+
+
+def test_two_hlines_make_two_rules():
+    dark = pixels(r"\begin{array}{c}\quad\\\hline\hline\quad\end{array}")[..., 0] < 128
+    assert np.count_nonzero(np.diff(dark.any(axis=1))) == 4

@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 
 from reportgen.document.breaks import split
 
+# Follows a letter of \mathscr. The math face ignores it, and has those forms in stylistic set 1.
+ROUNDHAND = "\ufe01"
+
 
 class Formula(NamedTuple):
     mathml: str

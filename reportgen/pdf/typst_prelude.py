@@ -57,14 +57,18 @@ PRELUDE = r"""
   frame(part.width, part.up + room, part.down, put(part, 0pt, part.up + room))
 }
 
-#let boxed(body, em) = {
+#let boxed(body, em, fill: none, edge: auto) = {
   let part = sized(whole(body))
   let (gap, thickness) = (0.3 * em, 0.05 * em)
   let (width, up, down) = (part.width + 2 * gap, part.up + gap, part.down + gap)
   frame(width, up, down, {
+    if fill != none { place(top + left, rect(width: width, height: up + down, fill: fill)) }
     put(part, gap, up)
-    place(top + left, dx: thickness / 2, dy: thickness / 2, context rect(
-      width: width - thickness, height: up + down - thickness, stroke: thickness + text.fill))
+    if edge != none {
+      place(top + left, dx: thickness / 2, dy: thickness / 2, context rect(
+        width: width - thickness, height: up + down - thickness,
+        stroke: thickness + if edge == auto { text.fill } else { edge }))
+    }
   })
 }
 
@@ -97,11 +101,17 @@ PRELUDE = r"""
   let edges = (0pt,)
   for width in widths { edges.push(edges.last() + width) }
   let framed(x, y, width, height, borders) = for (side, stroke) in borders {
-    let half = stroke.thickness / 2
-    if side == "top" { rule(x, y + half, width, 0pt, stroke) }
-    if side == "bottom" { rule(x, y + height - half, width, 0pt, stroke) }
-    if side == "left" { rule(x + half, y, 0pt, height, stroke) }
-    if side == "right" { rule(x + width - half, y, 0pt, height, stroke) }
+    let insets = (stroke.thickness / 2,)
+    if stroke.dash == "double" {
+      insets = (stroke.thickness / 8, stroke.thickness * 7 / 8)
+      stroke = (thickness: stroke.thickness / 4)
+    }
+    for inset in insets {
+      if side == "top" { rule(x, y + inset, width, 0pt, stroke) }
+      if side == "bottom" { rule(x, y + height - inset, width, 0pt, stroke) }
+      if side == "left" { rule(x + inset, y, 0pt, height, stroke) }
+      if side == "right" { rule(x + width - inset, y, 0pt, height, stroke) }
+    }
   }
   let y = 0pt
   let marks = for (index, row) in rows.enumerate() {

@@ -7,7 +7,7 @@ from reportgen.pdf.typst_style import Node, Style, pt, unknown
 
 _ALIGNMENTS = {"left": 0, "start": 0, "": 0.5, "center": 0.5, "right": 1, "end": 1}
 _SIDES = ("top", "bottom", "left", "right")
-_DASHES = {"solid": "none", "dashed": '"dashed"', "dotted": '"dotted"'}
+_DASHES = {"solid": "none", "dashed": '"dashed"', "dotted": '"dotted"', "double": '"double"'}
 
 
 def table(node: Node, style: Style, written: Callable[[Node, Style], str]) -> str:
@@ -64,6 +64,8 @@ def _layout(cell: Node, style: Style, paddings: dict[str, float]) -> str:
     fields.append(f"flat:{str(flat).lower()}")
     for side, default in paddings.items():
         given = cell.take(f"padding-{side}")
+        if "double" in cell.peek(f"border-{side}"):
+            default += 0.2 * style.em
         fields.append(f"{side}:{pt(style.points(given) if given else default)}")
     return ",".join([*fields, f"borders:{_borders(cell, style)}"])
 

@@ -7,6 +7,7 @@ MathML's operator dictionary. So every space is written out, and Typst adds none
 import re
 import unicodedata
 
+from reportgen.document.formulas import ROUNDHAND
 from reportgen.pdf.typst_style import Node, Style, joined, literal, pt, unknown
 
 INVISIBLE = frozenset("\u2061\u2062\u2063\u2064\u200b")
@@ -87,6 +88,8 @@ def _letters(node: Node, style: Style, slanted: bool) -> str:
         body = f"{'italic' if slanted else 'upright'}({literal(letters)})"
     else:
         body = f"{'slanted' if slanted else 'plain'}({literal(letters)})" if letters else "[]"
+    if ROUNDHAND in letters:
+        body = f"text(stylistic-set:1,{body})"
     if style.family:
         body = f"math.{'mono' if style.family == 'monospace' else 'sans'}({body})"
     return f"math.bold({body})" if style.bold else body

@@ -79,11 +79,15 @@ def _bare(node: Node, outer: Style, write: Callable[[Node, Style], str] | None =
     if style.scale != outer.scale:
         body = f"text(size:{pt(EM * style.scale)},{body})"
     if colour:
-        if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", colour):
-            raise unknown(f"the colour {colour}")
-        body = f'text(fill:rgb("{colour}"),{body})'
+        body = f"text(fill:{_paint(colour)},{body})"
     before, after = (side and f"h({pt(style.points(side))})" for side in (left, right))
     return joined([before, body, after])
+
+
+def _paint(colour: str) -> str:
+    if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", colour):
+        raise unknown(f"the colour {colour}")
+    return f'rgb("{colour}")'
 
 
 def _inherited(node: Node, style: Style) -> Style:
@@ -219,7 +223,18 @@ def _space(node: Node, style: Style) -> str:
     return f"h({pt(width)})" if width else "[]"
 
 
+def _colour_box(node: Node, style: Style) -> str:
+    node.choice("padding", "0.3em")
+    fill, edge = node.take("background-color"), node.take("border").removeprefix("0.05em solid ")
+    return (
+        f"boxed({style.sized(_row(node, style))},{pt(style.em)},"
+        f"fill:{_paint(fill)},edge:{_paint(edge) if edge else 'none'})"
+    )
+
+
 def _padded(node: Node, style: Style) -> str:
+    if node.peek("background-color"):
+        return _colour_box(node, style)
     names = {
         "width": "width",
         "height": "up",

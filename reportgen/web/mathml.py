@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from reportgen.document.formulas import Formula, serialised
+from reportgen.document.formulas import ROUNDHAND, Formula, serialised
 
 _BARS = {"mover": "overbar", "munder": "underbar"}
 _WIDE = {"\u0302": ("widehat", "ˆ"), "~": ("widetilde", "˜")}
@@ -54,6 +54,8 @@ def _adjust(element: Element) -> None:
         element[0].set("stretchy", "false")
     elif element.tag == "mo" and element.text in ("′", "″", "‴"):
         element.set("class", "prime")
+    elif ROUNDHAND in (element.text or ""):
+        element.set("class", "roundhand")
     elif element.get("lspace") in _LAPS:
         element.set("class", _LAPS[element.attrib.pop("lspace")])
 

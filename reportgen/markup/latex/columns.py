@@ -6,6 +6,7 @@ from reportgen.markup.latex.tokens import Reader, Tokens
 from reportgen.problems import Invalid
 
 RULE, DASHES = "0.05em solid currentcolor", "0.05em dashed currentcolor"
+DOUBLE_RULE = "0.2em double currentcolor"
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right", "p": "left", "m": "left", "b": "left"}
 _MOST_COLUMNS = 100
 

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from math_core import LatexError, LatexToMathML
 
 from reportgen.document.formulas import Formula, serialised
+from reportgen.markup.latex.commas import with_lists_parted
 from reportgen.markup.latex.macros import defined, expanded
 from reportgen.markup.latex.marks import for_math_core, for_mathjax
 from reportgen.markup.latex.rewrites import Rewriter
@@ -37,7 +38,7 @@ class Converter:
         if max(accumulate(steps), default=0) > MAX_DEPTH:
             raise Invalid(f"this formula is nested deeper than the limit of {MAX_DEPTH} groups")
         rewriter = Rewriter(self._decimal_comma, display)
-        latex = rewriter.math(tokens)
+        latex = rewriter.math(with_lists_parted(tokens))
         math = _parsed(for_math_core(latex), display)
         rewriter.marks.finish(math)
         return Formula(serialised(math), display, for_mathjax(latex))

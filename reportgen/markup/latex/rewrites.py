@@ -11,9 +11,9 @@ from reportgen.markup.latex.lengths import SIZES, read_space
 from reportgen.markup.latex.marks import Marks, either, restyle
 from reportgen.markup.latex.rows import ROW_ENDS, read_rows
 from reportgen.markup.latex.tables import Tables
-from reportgen.markup.latex.text import TEXT_COMMANDS, Text
+from reportgen.markup.latex.text import COLOUR_BOXES, TEXT_COMMANDS, Text
 from reportgen.markup.latex.tokens import Reader, Tokens, outermost
-from reportgen.markup.latex.vocabulary import HINTS
+from reportgen.markup.latex.vocabulary import REFUSED
 from reportgen.problems import Invalid
 
 # The environments that need no dollars round them.
@@ -56,6 +56,8 @@ class Rewriter:
             if re.match(rf"{shield.NUMBER}[<>]", token):
                 # "= > 0,999999" reads as "> 0,999999".
                 latex = latex.rstrip().removesuffix("=")
+            if token == "{" and reader.peek() == "$":
+                _refuse_dollars_after(latex)
             piece = self._token(token, reader)
             # A command and the letter after it must not run together.
             if piece[:1].isalpha() and re.search(r"\\[A-Za-z]+$", latex[-40:]):
@@ -96,6 +98,8 @@ class Rewriter:
     def _command(self, command: str, reader: Reader) -> str:
         if command in TEXT_COMMANDS:
             return self._text.set(reader.argument(command), TEXT_COMMANDS[command])
+        if command in COLOUR_BOXES or command in REFUSED:
+            return self._text.command(command, reader, {})
         if command in SIZES:
             return self.marks.styled({"font-size": SIZES[command]}, f"{command} ")
         if command in _SPACES:
@@ -151,8 +155,6 @@ class Rewriter:
                 return ""
             case r"\pause" | r"\nonumber" | r"\notag":
                 return ""
-            case r"\textsc" | r"\eqref" | r"\ref":
-                raise Invalid(f"{command} cannot be set in a formula", HINTS[command])
             case "\\\\" | r"\cr" | r"\newline":
                 raise Invalid(
                     rf"{command} cannot stand between \left and \right",
@@ -183,3 +185,12 @@ class Rewriter:
             row.attrib |= sizes
 
         return self.marks.around(self._argument(reader, command), finish)
+
+
+def _refuse_dollars_after(latex: str) -> None:
+    """In \\raisebox{1pt}{$x$}, the fault is more likely the command's than the dollar's."""
+    if call := re.search(r"(\\[A-Za-z]+)\s*(?:\{[^{}]*\}|\[[^][]*\])*$", latex):
+        raise Invalid(
+            f"{call[1]} cannot be set with $…$ in its argument",
+            "leave out the inner dollars, or the command",
+        )

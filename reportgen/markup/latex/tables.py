@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from reportgen.markup.latex.columns import Column, read_columns
+from reportgen.markup.latex.columns import DOUBLE_RULE, Column, read_columns
 from reportgen.markup.latex.marks import Marks, either, restyle
 from reportgen.markup.latex.rows import Row, Rule, read_rows
 from reportgen.markup.latex.tokens import Reader, Tokens, is_blank
@@ -61,6 +61,8 @@ class Tables:
         if width > (room := sum(column.filled for column in columns)):
             raise Invalid(rf"\begin{{{name}}} has {room} columns, but a row has {width} cells")
         grid = [self._cells(row, columns, pad=base.endswith("array")) for row in rows]
+        if name in ("multline", "multlined") and len(grid) > 1:
+            grid = _staggered(grid)
 
         def finish(marked: Element) -> None:
             table = next(marked.iter("mtable"))
@@ -99,6 +101,17 @@ class Tables:
             cells.append(_Cell(self._math(tokens), column.style | rules | gap, span))
             place += span
         return cells
+
+
+def _staggered(grid: list[list[_Cell]]) -> list[list[_Cell]]:
+    """One long formula: it starts at the left, ends at the right, and later signs are binary."""
+    first = {"text-align": "left", "padding-right": "4em"}
+    last = {"text-align": "right", "padding-left": "4em"}
+    styles = [first, *[{}] * (len(grid) - 2), last]
+    return [
+        [_Cell("{}" * (place > 0) + cell.latex, cell.style | style) for cell in cells]
+        for place, (cells, style) in enumerate(zip(grid, styles, strict=True))
+    ]
 
 
 def _columns(written: str, body: Reader, command: str) -> list[Column] | None:
@@ -145,8 +158,7 @@ def _borders(row: Row, column: int) -> dict[str, str]:
     for side, rules in (("border-top", row.above), ("border-bottom", row.below)):
         drawn = [it.border for it in rules if it.columns is None or column in it.columns]
         if drawn:
-            # Two rules make a heavy one.
-            borders[side] = drawn[0].replace("0.05em", "0.1em") if drawn[1:] else drawn[0]
+            borders[side] = DOUBLE_RULE if drawn[1:] else drawn[0]
     return borders
 
 
@@ -154,7 +166,7 @@ def _written(base: str, rows: list[Row], grid: list[list[_Cell]], columns: list[
     """MathJax gets what it knows of the table: no spans, and only whole rules."""
 
     def whole(rules: list[Rule]) -> str:
-        return either("", r"\hline " * any(rule.columns is None for rule in rules))
+        return either("", r"\hline " * sum(rule.columns is None for rule in rules))
 
     lines = [
         whole(row.above) + "&".join(it.latex + either("", "&" * (it.span - 1)) for it in cells)

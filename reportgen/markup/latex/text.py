@@ -9,6 +9,7 @@ from reportgen.markup.latex.colours import ROLE_COLOURS, read_colour
 from reportgen.markup.latex.lengths import SIZES, read_space
 from reportgen.markup.latex.marks import Marks, Style, either, restyle
 from reportgen.markup.latex.tokens import Reader, Tokens
+from reportgen.markup.latex.vocabulary import HINTS, REFUSED
 from reportgen.problems import Invalid
 
 _BOLD, _ITALIC = {"font-weight": "bold"}, {"font-style": "italic"}
@@ -25,6 +26,7 @@ TEXT_COMMANDS: dict[str, Style] = {
     r"\textmd": {"font-weight": ""},
     r"\textnormal": _PLAIN,
 }
+COLOUR_BOXES = (r"\colorbox", r"\fcolorbox")
 _SWITCHES: dict[str, Style] = {
     **dict.fromkeys((r"\rm", r"\normalfont"), _PLAIN),
     **dict.fromkeys((r"\it", r"\sl"), _PLAIN | _ITALIC),
@@ -79,10 +81,13 @@ class Text:
             letters = ""
             if token in _SWITCHES:
                 style = {**style, **_SWITCHES[token]}
+            elif token == r"\boldmath":
+                bold = Text(self._marks, lambda inner: self._math([r"\boldmath", *inner]))
+                latex += bold.set(list(reader), style)
             elif token == r"\color":
                 style = {**style, "color": read_colour(reader, token)}
             else:
-                latex += self._command(token, reader, style)
+                latex += self.command(token, reader, style)
         latex += self.run(_joined(letters), style)
         return f"{{{latex}}}"
 
@@ -100,7 +105,7 @@ class Text:
             portable = rf"{{\color{{{style['color']}}}{{{portable}}}}}"
         return either(self._marks.around("x", finish), portable)
 
-    def _command(self, token: str, reader: Reader, style: Style) -> str:
+    def command(self, token: str, reader: Reader, style: Style) -> str:
         if token[0] in (shield.TEXT, shield.NUMBER):
             return self.run(token[1:], style)
         if token == "{":
@@ -109,6 +114,10 @@ class Text:
             return self._formula(reader.until("$" if token == "$" else r"\)", token), style)
         if token == r"\ensuremath":
             return self._formula(reader.argument(token), style)
+        if token in REFUSED:
+            raise Invalid(f"{token} cannot be set in a formula", HINTS[token])
+        if token in COLOUR_BOXES:
+            return self._colour_box(token, reader, style)
         if token in _SPACES:
             return f"{token} "
         if token == r"\hspace":
@@ -121,6 +130,25 @@ class Text:
             # math-core knows many more of text's symbols, and refuses the rest.
             return self._marks.around(rf"\text{{{token}}}", lambda row: restyle(row, style))
         raise Invalid(f"{token} cannot stand in the text of a formula", _text_hint(token))
+
+    def _colour_box(self, command: str, reader: Reader, style: Style) -> str:
+        model = reader.option(command)
+        colours = []
+        for _ in range(2 if command == r"\fcolorbox" else 1):
+            if model and reader.peek() != "[":
+                reader.put_back(["[", *model, "]"])
+            colours.append(read_colour(reader, command))
+        box = {"background-color": colours[-1], "padding": "0.3em"}
+        if colours[1:]:
+            box["border"] = f"0.05em solid {colours[0]}"
+
+        def finish(row: Element) -> None:
+            row.tag = "mpadded"
+            restyle(row, box)
+
+        contents = self.set(reader.argument(command), style)
+        opening = command + "".join(f"{{{colour}}}" for colour in colours) + "{$"
+        return self._marks.around(either("", opening) + contents + either("", "$}"), finish)
 
     def _formula(self, tokens: Tokens, style: Style) -> str:
         kept = {name: style[name] for name in ("color", "font-size") if name in style}

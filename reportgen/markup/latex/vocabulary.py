@@ -29,10 +29,10 @@ SYNONYMS = defined(
         "Perp": r"\mathrel{\perp\!\!\!\perp}",
     }
 )
+REFUSED = (r"\textsc", r"\eqref", r"\ref", r"\rule")
 HINTS = {
     r"\hfill": r"write \quad or \qquad",
     r"\vspace": r"write \\[6pt] at the end of a row",
-    r"\colorbox": r"write \boxed{…} or \textcolor{red}{…}",
     r"\textsc": r"write \text{…} in capitals",
     **dict.fromkeys((r"\eqref", r"\ref"), r"write the number that you gave with \tag"),
     r"\buildrel": r"write \overset{above}{=}",
