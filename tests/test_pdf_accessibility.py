@@ -92,7 +92,7 @@ def test_each_piece_of_a_merged_pdf_is_owned_by_a_tag_on_its_page(built):
             assert tags
             for mark, tag in enumerate(tags):
                 assert tag.Pg.objgen == page.objgen
-                assert mark in list(tag.K)
+                assert mark in ([tag.K] if isinstance(tag.K, int) else list(tag.K))
 
 
 def test_parts_share_their_fonts(built):

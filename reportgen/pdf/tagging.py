@@ -43,7 +43,8 @@ class _Tree:
         kind = tag["S"]
         if kind in _MEANINGLESS and within in _GROUPS:
             tag["S"] = kind = "/Div" if self._holds_blocks(tag) else "/P"
-        if kind in (*_MEANINGLESS, "/LBody") or (kind == within and kind in _NEVER_NESTED):
+        repeated = kind == within and kind in _NEVER_NESTED
+        if repeated or kind in (*_MEANINGLESS, "/LBody"):
             tag.free = "f"
             return self._kids(tag, within)
         if kind in _HEADINGS:
@@ -73,7 +74,7 @@ class _Tree:
         """An item of a list holds its label and one body."""
         import pydyf
 
-        body = pydyf.Dictionary({"Type": "/StructElem", "S": "/LBody", "Pg": item["Pg"]})
+        body = pydyf.Dictionary({"S": "/LBody", "Pg": item["Pg"]})
         self._pdf.add_object(body)
         self._adopt(body, [kid for kid in kids if _kind(kid) != "/Lbl"])
         return [*(kid for kid in kids if _kind(kid) == "/Lbl"), body]
@@ -82,7 +83,10 @@ class _Tree:
         import pydyf
 
         reference = tag.reference
-        tag["K"] = pydyf.Array(kid if isinstance(kid, int) else kid.reference for kid in kids)
+        entries = [kid if isinstance(kid, int) else kid.reference for kid in kids]
+        # The shortest legal form: a merged PDF holds every part's tags in memory.
+        tag["K"] = entries[0] if len(entries) == 1 else pydyf.Array(entries)
+        tag.pop("Type", None)
         for kid in kids:
             if isinstance(kid, int):
                 self._owners[tag["Pg"]][kid] = reference
@@ -97,7 +101,7 @@ def _kind(kid: Any) -> str | None:
 
 
 def _is_annotation(kid: Any) -> bool:
-    return not isinstance(kid, int) and kid["Type"] == "/OBJR"
+    return not isinstance(kid, int) and kid.get("Type") == "/OBJR"
 
 
 def _scope_headers(cells: list[Any], within: str) -> None:
@@ -109,6 +113,8 @@ def _scope_headers(cells: list[Any], within: str) -> None:
             cell["A"].pop("Headers", None)
             if cell["S"] == "/TH":
                 cell["A"]["Scope"] = "/Column" if heads_columns else "/Row"
+            if list(cell["A"]) == ["O"]:
+                del cell["A"]
 
 
 def tidy_tags(pdf: Any, formulas: Collection[str], open_headings: list[int]) -> None:
