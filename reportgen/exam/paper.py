@@ -12,7 +12,7 @@ from reportgen.document.content import Content
 from reportgen.document.numbering import Scope
 from reportgen.exam.asking import asked
 from reportgen.exam.draws import shuffled_number
-from reportgen.exam.spec import PartSpec, QuestionSpec
+from reportgen.exam.spec import QuestionSpec
 from reportgen.formats import Numbers
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
@@ -20,6 +20,7 @@ from reportgen.markup import shield
 from reportgen.markup.fences import own_lines
 from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
+from reportgen.questions.parts import PartSpec
 from reportgen.questions.ready import Ready
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper

@@ -2,100 +2,28 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import Field, WithJsonSchema, model_validator
 
 from reportgen.course.scenarios import EXAM, FILE_KINDS
 from reportgen.problems import Invalid
-from reportgen.reading.commas import refuse_unsure_commas
+from reportgen.questions.parts import Markdown, PartSpec
 from reportgen.reading.fields import (
     COMMON_KEYS,
-    TEXTUAL,
     Count,
-    InnerProbability,
     Integer,
     Label,
     Language,
     Many,
     OneOf,
     Positive,
-    Real,
     between,
     sized,
 )
-from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words
-from reportgen.reading.nodes import Entries, Rejected, Scalar
-from reportgen.reading.spec import Abbreviable, Spec, entry
-from reportgen.reading.yaml_tree import QUOTE_HINT
+from reportgen.reading.nodes import Entries
+from reportgen.reading.spec import Spec, entry
 
 MAX_STUDENTS = 2000
-PART_TYPES = Words(
-    numeric="numérica|numérico",
-    choice="múltipla escolha|escolha|multiple choice|multichoice",
-    open="aberta|aberto|dissertativa|essay",
-)
-
-
-def _markdown(node: object) -> Text:
-    """The text at its own lines of the file, so that its faults name them."""
-    if isinstance(node, Rejected):
-        raise node.fault
-    if not isinstance(node, Scalar):
-        raise Invalid("is not text", QUOTE_HINT)
-    is_block = node.place.excerpt[node.place.column - 1 :].startswith(("|", ">"))
-    return Text(node.place.file, "\n" * (node.place.line - 1 + is_block) + node)
-
-
-Markdown = Annotated[Text, PlainValidator(_markdown), TEXTUAL]
-
-
-class PartSpec(Abbreviable):
-    ALONE: ClassVar = "result"
-    KEYS: ClassVar = Words(
-        result="resultado",
-        text="texto",
-        answer="resposta",
-        type="tipo",
-        correct="correta|certa",
-        wrong="erradas|incorretas",
-        points="pontos",
-        space="espaço",
-        tolerance="tolerância",
-    )
-
-    result: Label | None = None
-    text: Markdown | None = None
-    # The working of a numeric or choice part, or the model answer of an open one.
-    answer: Markdown | None = None
-    type: Annotated[str, OneOf(PART_TYPES)] | None = None
-    correct: Markdown | None = None
-    wrong: Annotated[Many[Markdown], sized(1, 7), BeforeValidator(refuse_unsure_commas)] | None = (
-        None
-    )
-    points: Positive | None = None
-    space: Annotated[Real, between(0, 22)] | None = None
-    tolerance: InnerProbability | None = None
-
-    @model_validator(mode="after")
-    def _is_one_sort_of_part(self) -> Self:
-        if not self.result and not self.text:
-            raise Invalid(
-                "a part needs result, or text", "name a ready question, or write your own"
-            )
-        if bool(self.correct) != bool(self.wrong) or (
-            self.correct and (self.result or self.type not in (None, "choice"))
-        ):
-            raise Invalid("a choice of your own takes text, correct and wrong, and no result")
-        if (
-            not self.result
-            and not self.correct
-            and (self.type not in (None, "open") or not self.answer)
-        ):
-            raise Invalid(
-                "this part has nothing to be marked by",
-                "give result for a number, correct and wrong for a choice, or answer for an open part",
-            )
-        return self
 
 
 class QuestionSpec(Spec):
