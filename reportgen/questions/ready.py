@@ -31,6 +31,8 @@ class Ready:
     # The macro ask_WORDING in the kind's _questions.md words it, given `about` as arguments.
     wording: str = ""
     about: Mapping[str, Any] = field(default_factory=dict)
+    # Where right working leads when it carries rounded values or reads a printed table.
+    honest: Sequence[float] = ()
 
     @property
     def answer(self) -> Answer | None:
