@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from reportgen.kinds import KINDS
 from reportgen.problems import Invalid
@@ -34,6 +34,21 @@ from reportgen.reading.spec import Spec
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w. ]*)(%?)\}(?!\})")
 
 
+class Noun(str):
+    """A plural, which knows its singular if the user gave both."""
+
+    singular: str | None = None
+
+    @classmethod
+    def of(cls, forms: list[str]) -> "Noun":
+        noun = cls(forms[-1])
+        noun.singular = forms[0] if forms[1:] else None
+        return noun
+
+    def __repr__(self) -> str:
+        return repr((self.singular, str(self)))
+
+
 class Labels(Spec):
     """The user's words for the things in the scenario. The templates hold the defaults."""
 
@@ -53,7 +68,7 @@ class Labels(Spec):
     states: Pair[Label] | None = None
     results: Pair[Label] | None = None
     actions: Pair[Label] | None = None
-    unit: Label | None = None
+    unit: Annotated[Many[Label], sized(1, 2), AfterValidator(Noun.of)] | None = None
     test: Label | None = None
     marker: Label | None = None
     parameter: Label | None = None

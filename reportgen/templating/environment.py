@@ -15,6 +15,7 @@ from reportgen.reading.files import Text
 from reportgen.templating.faults import Unknown
 from reportgen.templating.filters import (
     as_text,
+    counted,
     ends_of,
     for_numbers,
     interval,
@@ -68,6 +69,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         "digits_apart": numbers.digits_apart,
         "digits_across": lambda ends, *others: numbers.digits_across(*ends_of(ends), *others),
         "compare": compare,
+        "counted": partial(counted, numbers),
         "each": lambda macro, items: [macro(item) for item in items],
         "joined": partial(joined, numbers),
         "sep": Markup(numbers.separator_for(()).replace(" ", "\u00a0")),

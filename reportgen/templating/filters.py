@@ -69,6 +69,14 @@ def as_text(numbers: Numbers, value: Any) -> str:
     return str(value)
 
 
+def counted(numbers: Numbers, count: float, singular: str | None, plural: str) -> str:
+    """ "1 pessoa" or "2 pessoas". Where the singular is unknown, the plural is only a gloss."""
+    figure = numbers.number(count)
+    if figure != "1":
+        return f"{figure} {plural}"
+    return f"1 {singular}" if singular else f"1 ({plural})"
+
+
 def interval(
     numbers: Numbers, ends: Any, percent: bool = False, beside: float | None = None
 ) -> Markup:
