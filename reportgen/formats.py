@@ -45,7 +45,7 @@ def rounded(value: float, digits: int) -> Decimal:
         digits += 1
 
 
-def _bound(value: float) -> tuple[str, Decimal] | None:
+def bound_of(value: float) -> tuple[str, Decimal] | None:
     """For a probability too near 0 or 1 to print, the sign and the limit that stand for it."""
     if isinstance(value, Given):
         return None
@@ -99,7 +99,7 @@ class Numbers:
             return Number(UNDEFINED)
         if math.isinf(value) and not isinstance(value, Inside):
             return Number("∞" if value > 0 else "−∞")
-        if bound := _bound(value):
+        if bound := bound_of(value):
             return Number(f"{bound[0]}\u00a0{self.decimal(bound[1].scaleb(power))}{sign}")
         near = rounded(value, digits or self.digits)
         return Number(self.decimal(near.scaleb(power, _WIDE)) + sign)
@@ -165,7 +165,7 @@ class Numbers:
         if value is None:
             return Number(UNDEFINED)
         if value == 0 or math.isinf(value):
-            return self.number(value) if _bound(value) else Number("1:0" if value else "0:1")
+            return self.number(value) if bound_of(value) else Number("1:0" if value else "0:1")
         larger = max(float(value), 1 / value)
         term = self.number(larger, Numbers(digits=2).digits_apart(larger, 1))
         return Number(f"1:{term}" if value < 1 else f"{term}:1")

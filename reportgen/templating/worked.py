@@ -4,26 +4,30 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Mapping
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import cache
 
 from markupsafe import Markup
 
-from reportgen.formats import MAX_DIGITS, Numbers, rounded
+from reportgen.formats import MAX_DIGITS, PLAIN_EXPONENTS, Numbers, bound_of, rounded
 from reportgen.markup.shield import shielded
 
-_OPERATORS: dict[type, tuple[Callable[[float, float], float], str, int]] = {
+_OPERATORS: dict[type, tuple[Callable[[Decimal, Decimal], Decimal], str, int]] = {
     ast.Add: (operator.add, "+", 1),
     ast.Sub: (operator.sub, "-", 1),
     ast.Mult: (operator.mul, r"\cdot", 2),
     ast.Div: (operator.truediv, "", 3),
-    ast.Pow: (math.pow, "", 4),
+    ast.Pow: (operator.pow, "", 4),
 }
 _FUNCTIONS = {
-    "sqrt": (math.sqrt, r"\sqrt{%s}"),
-    "ln": (math.log, r"\ln(%s)"),
-    "exp": (math.exp, r"\exp(%s)"),
+    "sqrt": (Decimal.sqrt, r"\sqrt{%s}"),
+    "ln": (Decimal.ln, r"\ln(%s)"),
+    "exp": (Decimal.exp, r"\exp(%s)"),
 }
 _ATOM = 5
+# The guard digits are dropped at the end, so that 1/3 · 0.375 is the tie 0.125 and rounds up.
+_CALCULATOR = Context(prec=70, rounding=ROUND_HALF_UP)
+_WITHOUT_GUARD_DIGITS = Context(prec=50)
 
 
 def worked(
@@ -36,14 +40,19 @@ def worked(
     """LaTeX for "expression = ... = result", such as worked(0.5, "a / b", a=1, b=2).
 
     Operands get as many digits as it takes for the printed ones to give the printed result.
-    An expression that cannot be made to check, as with an operand too near 1 to print, is left out.
+    Where none do, as when thirds lead to a tie, the result gets one more. An expression that still
+    does not check, as with an operand too near 1 to print, is left out.
     """
-    shown = numbers.number(result, digits)
-    steps = [
-        _step(numbers, _parse(text), result, digits or numbers.digits, operands)
-        for text in expressions
-    ]
-    return Markup(" = ".join([*filter(None, steps), shielded(shown)]))
+
+    def steps(digits: int) -> list[str]:
+        tried = (_step(numbers, _parse(text), result, digits, operands) for text in expressions)
+        return [step for step in tried if step]
+
+    digits = digits or numbers.digits
+    found = steps(digits)
+    if len(found) < len(expressions) and len(longer := steps(digits + 1)) > len(found):
+        found, digits = longer, digits + 1
+    return Markup(" = ".join([*found, shielded(numbers.number(result, digits))]))
 
 
 @cache
@@ -70,7 +79,7 @@ def _step(
         return None
     for precision in range(numbers.digits, MAX_DIGITS + 1):
         printed = {name: rounded(value, precision) for name, value in known.items()}
-        if _gives(tree, {name: float(value) for name, value in printed.items()}, result, digits):
+        if _gives(tree, printed, result, digits):
             return _latex(
                 tree, {name: numbers.decimal(value) for name, value in printed.items()}, numbers
             )[0]
@@ -81,26 +90,32 @@ def _prints(numbers: Numbers, value: float) -> bool:
     return math.isfinite(value) and not numbers.number(value).startswith(("<", ">"))
 
 
-def _gives(tree: ast.expr, operands: Mapping[str, float], result: float, digits: int) -> bool:
-    try:
-        value = _evaluate(tree, operands)
-    except ZeroDivisionError:
-        return math.isinf(result)
-    except (ValueError, OverflowError):
-        return False
-    if not math.isfinite(result):
-        return False
-    printed = rounded(result, digits)
-    last_digit = min(int(printed.as_tuple().exponent), printed.adjusted() - digits + 1)
-    return abs(value - float(printed)) <= (0.75 * 10.0**last_digit if printed else 1e-300)
+def _gives(tree: ast.expr, operands: Mapping[str, Decimal], result: float, digits: int) -> bool:
+    """Whether the operands' value, rounded half up to the result's digits, is the printed result."""
+    with localcontext(_CALCULATOR):
+        try:
+            value = _WITHOUT_GUARD_DIGITS.plus(_evaluate(tree, operands))
+        except ArithmeticError as error:
+            return isinstance(error, ZeroDivisionError) and math.isinf(result)
+        if bound := bound_of(result):
+            return value > bound[1] if bound[0] == ">" else value < bound[1]
+        if not math.isfinite(result):
+            return False
+        printed = rounded(result, digits)
+        if not printed:
+            return not value
+        last = min(int(printed.as_tuple().exponent), printed.adjusted() - digits + 1)
+        if printed.adjusted() in PLAIN_EXPONENTS:
+            last = min(last, 0)
+        return value.scaleb(-last).to_integral_value() == printed.scaleb(-last)
 
 
-def _evaluate(node: ast.expr, operands: Mapping[str, float]) -> float:
+def _evaluate(node: ast.expr, operands: Mapping[str, Decimal]) -> Decimal:
     match node:
         case ast.Name(name):
             return operands[name]
         case ast.Constant(int() | float() as value):
-            return value
+            return Decimal(repr(value))
         case ast.UnaryOp(ast.USub(), operand):
             return -_evaluate(operand, operands)
         case ast.Call(ast.Name(name), [argument]):
