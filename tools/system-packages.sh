@@ -20,6 +20,10 @@ for tool in "$@"; do
     poppler) has_program pdftotext || need poppler-utils poppler ;;
     chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
       need chromium "" ;;
+    # Without node, the tests of Moodle's formulas are skipped.
+    mathjax) [ -d .venv/mathjax/node_modules/mathjax4 ] || ! has_program npm ||
+      npm install --silent --prefix .venv/mathjax --no-save --no-package-lock --ignore-scripts \
+        mathjax3@npm:mathjax@3.2.2 mathjax4@npm:mathjax@4.0.0 ;;
     # Debian has neither. Without one, the test that uses it is skipped.
     actionlint) from_conda actionlint tools ;;
     verapdf) from_conda verapdf verapdf ;;

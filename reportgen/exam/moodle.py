@@ -5,42 +5,19 @@ Each question of the exam is a category that holds its variants, for a quiz to d
 
 import base64
 import html
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import lcm
+from string import ascii_uppercase
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markupsafe import Markup
 
-from reportgen.document.blocks import Block, Code
-from reportgen.document.formulas import Formula
-from reportgen.document.inline import Math
+from reportgen.document.blocks import Block
+from reportgen.exam.moodle_text import MoodleWriter, as_typed, cloze_choice
 from reportgen.exam.paper import Composer, Part, Question
-from reportgen.problems import Place
-from reportgen.web.writer import WebWriter
-
-# In text, Moodle would take { for a cloze field, and \( or $$ for a formula.
-_INERT = str.maketrans({"{": "&#123;", "\\": "\\&#8288;", "$": "$&#8288;"})
-
-
-class MoodleWriter(WebWriter):
-    """Formulas as TeX between \\( \\) or \\[ \\], which Moodle's MathJax filter renders."""
-
-    def code(self, block: Code) -> Markup:
-        return Markup(super().code(block).translate(_INERT))
-
-    def _text(self, text: str, place: Place | None) -> str:
-        return super()._text(text, place).translate(_INERT)
-
-    def _inline_formula(self, math: Math) -> str:
-        """Whole, since MathJax breaks its own lines."""
-        return self._formula(math.formula, math.place)
-
-    def _formula(self, formula: Formula, place: Place | None) -> str:
-        # {#1} is where Moodle puts a cloze field.
-        tex = html.escape(" ".join(formula.tex.replace("{#", "{ #").split()), quote=False)
-        return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"
 
 
 def _plain(parent: Element, tag: str, text: str) -> None:
@@ -49,6 +26,12 @@ def _plain(parent: Element, tag: str, text: str) -> None:
 
 def _number(value: float | None) -> str:
     return f"{value:.15g}"
+
+
+class _Field(NamedTuple):
+    code: Markup
+    # The choices stand in the question's text, and the field offers their letters.
+    by_letter: bool = False
 
 
 class _Variant:
@@ -67,8 +50,8 @@ class _Variant:
             blocks=blocks,
             parts=parts,
             lettered=lettered,
-            write=self.write,
-            **more,
+            typed=partial(as_typed, decimal_sign=self.theme.numbers.decimal_sign),
+            **{"write": self.write, "solved": False, "marking": False, "fields": None, **more},
         )
         return page.strip().replace('src="figures/', 'src="@@PLUGINFILE@@/')
 
@@ -82,27 +65,22 @@ class _Variant:
                 ).text = base64.b64encode(data).decode()
         return element
 
-    def _field(self, part: Part, weight: int) -> Markup:
+    def _field(self, part: Part, weight: int) -> _Field:
         if part.type == "numeric":
-            return Markup(
-                f"{{{weight}:NUMERICAL:={_number(part.value)}:{_number(part.tolerance)}}}"
-            )
-        options = []
-        for position, choice in enumerate(part.choices):
-            # Moodle decodes entities once before it shows the choice as HTML.
-            text = re.sub(r"</?p>|\n", "", self._html(choice)).replace("&", "&amp;")
-            text = re.sub(r"(?<!&amp;)#", r"\\#", text).replace("}", r"\}").replace("~", "&#126;")
-            options.append(("=" if position == part.correct else "%0%") + text)
-        return Markup(f"{{{weight}:MULTICHOICE_VS:{'~'.join(options)}}}")
+            answer = f"{_number(part.value)}:{_number(part.tolerance)}"
+            return _Field(Markup(f"{{{weight}:NUMERICAL:={answer}}}"))
+        texts = [cloze_choice(self._html(it, write=MoodleWriter())) for it in part.choices]
+        by_letter = None in texts
+        options = "~".join(
+            f"{'=' if position == part.correct else '%0%'}{text}"
+            for position, text in enumerate(ascii_uppercase[: len(texts)] if by_letter else texts)
+        )
+        sort = "MULTICHOICE_H" if by_letter else "MULTICHOICE_VS"
+        return _Field(Markup(f"{{{weight}:{sort}:{options}}}"), by_letter)
 
     def element(self, parts: list[Part], name: str) -> Element:
-        (first, *others), fields = parts, None
-        type = (
-            "cloze"
-            if others
-            else {"numeric": "numerical", "choice": "multichoice", "open": "essay"}[first.type]
-        )
-        if others:
+        first, fields, type = parts[0], None, _type(parts)
+        if type == "cloze":
             # A cloze field's weight is a whole number.
             shares = [Fraction(part.points).limit_denominator(100) for part in parts]
             unit = lcm(*(share.denominator for share in shares))
@@ -115,9 +93,11 @@ class _Variant:
         self._rich(
             element,
             "questiontext",
-            self._html(self.question.statement, parts, fields=fields, solved=False),
+            self._html(self.question.statement, parts, fields=fields, type=type),
         )
-        self._rich(element, "generalfeedback", self._html((), parts, solved=True))
+        self._rich(
+            element, "generalfeedback", self._html((), parts, solved=True, type=type, fields=fields)
+        )
         SubElement(element, "defaultgrade").text = _number(sum(part.points for part in parts))
         if type == "numerical":
             answer = SubElement(element, "answer", fraction="100")
@@ -139,14 +119,28 @@ class _Variant:
                 )
         elif type == "essay":
             SubElement(element, "responseformat").text = "editorfilepicker"
-            self._rich(element, "graderinfo", self._html((), parts, solved=True))
+            self._rich(
+                element, "graderinfo", self._html((), parts, solved=True, type=type, marking=True)
+            )
         return element
 
 
-def _groups(question: Question) -> Iterator[tuple[str, list[Part]]]:
-    """Moodle marks the closed parts together; each open part is an essay of its own."""
+def _type(parts: list[Part]) -> str:
+    if any(part.type == "open" for part in parts):
+        return "essay"
+    return (
+        "cloze" if parts[1:] else {"numeric": "numerical", "choice": "multichoice"}[parts[0].type]
+    )
+
+
+def _groups(question: Question, varies: bool) -> Iterator[tuple[str, list[Part]]]:
+    """No Moodle question holds both an essay and fields that it marks by itself.
+
+    A quiz draws from each category separately, so a question whose numbers vary stays whole.
+    """
     closed = [part for part in question.parts if part.type != "open"]
-    groups = [closed] * bool(closed) + [[part] for part in question.parts if part.type == "open"]
+    apart = [closed] * bool(closed) + [[part] for part in question.parts if part.type == "open"]
+    groups = [question.parts] if varies else apart
     for parts in groups:
         yield f"Q{question.number}" + "".join(part.letter for part in parts if groups[1:]), parts
 
@@ -157,7 +151,7 @@ def moodle_xml(title: str, variants: Sequence[Sequence[tuple[Question, Composer]
     for draws in variants:
         categories: dict[str, list[Element]] = {}
         for number, (question, composer) in enumerate(draws, 1):
-            for name, parts in _groups(question):
+            for name, parts in _groups(question, varies=len(draws) > 1):
                 categories.setdefault(name, []).append(
                     _Variant(question, composer).element(parts, f"{name} v{number:03}")
                 )

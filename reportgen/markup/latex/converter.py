@@ -14,6 +14,7 @@ from reportgen.document.formulas import Formula, serialised
 from reportgen.markup.latex.commas import with_lists_parted
 from reportgen.markup.latex.macros import defined, expanded
 from reportgen.markup.latex.marks import for_math_core, for_mathjax
+from reportgen.markup.latex.portable import portable
 from reportgen.markup.latex.rewrites import Rewriter
 from reportgen.markup.latex.tokens import tokenized
 from reportgen.markup.latex.vocabulary import HINTS, SYNONYMS
@@ -41,7 +42,8 @@ class Converter:
         latex = rewriter.math(with_lists_parted(tokens))
         math = _parsed(for_math_core(latex), display)
         rewriter.marks.finish(math)
-        return Formula(serialised(math), display, for_mathjax(latex))
+        tex = portable(for_mathjax(latex), lambda command: _parsed(command, display=False))
+        return Formula(serialised(math), display, tex)
 
 
 def _parsed(latex: str, display: bool) -> ElementTree.Element:

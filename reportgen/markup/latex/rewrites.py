@@ -86,6 +86,9 @@ class Rewriter:
             return letters.number(self.marks, token.replace("{,}", ","))
         if re.search("[À-ÖØ-öø-ž]", token):
             return letters.accented_word(self.marks, token)
+        if "₠" <= token <= "₿":
+            # MathJax 3 stops at a currency sign outside text.
+            return either(token, rf"\text{{{token}}}")
         return token
 
     def _index(self, reader: Reader) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from reportgen.markup.latex.columns import DOUBLE_RULE, Column, read_columns
-from reportgen.markup.latex.marks import Marks, either, restyle
+from reportgen.markup.latex.marks import Marks, either, for_mathjax, restyle
 from reportgen.markup.latex.rows import Row, Rule, read_rows
 from reportgen.markup.latex.tokens import Reader, Tokens, is_blank
 from reportgen.problems import Invalid
@@ -175,7 +175,8 @@ def _written(base: str, rows: list[Row], grid: list[list[_Cell]], columns: list[
     ends = [either("\\\\", rf"\\[{row.gap:g}em]" if row.gap else r"\\ ") for row in rows[:-1]]
     ends.append(either("", "\\\\") + whole(rows[-1].below) if rows[-1].below else "")
     body = "".join(line + end for line, end in zip(lines, ends, strict=True))
-    ours = portable = ""
+    # MathJax would take a bracket that opens the first row for an option.
+    ours, portable = "", "{}" * for_mathjax(body).lstrip().startswith("[")
     if base.endswith("array"):
         ours = f"{{{'c' * len(columns)}}}"
         portable = f"{{{''.join(map(_letter, columns))}}}"

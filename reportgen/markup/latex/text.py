@@ -8,6 +8,7 @@ from reportgen.markup import shield
 from reportgen.markup.latex.colours import ROLE_COLOURS, read_colour
 from reportgen.markup.latex.lengths import SIZES, read_space
 from reportgen.markup.latex.marks import Marks, Style, either, restyle
+from reportgen.markup.latex.portable import portable_text
 from reportgen.markup.latex.tokens import Reader, Tokens
 from reportgen.markup.latex.vocabulary import HINTS, REFUSED
 from reportgen.problems import Invalid
@@ -58,8 +59,6 @@ _CHARACTERS = {f"\\{sign}": sign for sign in "%$&#_{} "} | {
 _LIGATURES = {"---": "—", "--": "–", "‘‘": "“", "’’": "”"}
 _SPACES = (r"\,", r"\;", r"\:", r"\!", r"\quad", r"\qquad", r"\enspace", r"\thinspace")
 _WRAPPERS = (r"\underline", r"\phantom", r"\hphantom", r"\vphantom", r"\boxed", r"\cancel")
-# No escape for these works inside \text in every release of MathJax.
-_LOOKALIKES = str.maketrans("{}\\$", "｛｝＼＄")
 _PORTABLE_FONTS = {"bold": "bf", "italic": "it", "sans-serif": "sf", "monospace": "tt"}
 
 
@@ -100,7 +99,7 @@ class Text:
         if not letters:
             return ""
         font = next((it for name, it in _PORTABLE_FONTS.items() if name in style.values()), "")
-        portable = rf"\text{font}{{{letters.translate(_LOOKALIKES)}}}"
+        portable = portable_text(letters, font)
         if "color" in style:
             portable = rf"{{\color{{{style['color']}}}{{{portable}}}}}"
         return either(self._marks.around("x", finish), portable)
