@@ -136,7 +136,8 @@ def check(source: Path) -> None:
     from reportgen.site.check import check
 
     course = Course(Sources(source))
-    problems = list(dict.fromkeys(check(course) + exam_problems(course)))
+    with working(None, prints=False) as (pool, _):
+        problems = list(dict.fromkeys(check(course, pool) + exam_problems(course)))
     finish(problems, "" if problems else "no problems")
 
 

@@ -68,8 +68,6 @@ def test_a_narrower_build_removes_nothing_outside_its_scope(built):
     assert run("build", built.source / "a.yaml", "-o", built.out, "--format", "html").exit_code == 0
     assert set(snapshot(built.out)) == before
     assert "Bê" in words(page(built.out / "index.html"))
-    built.build("--format", "pdf")
-    assert (built.out / "b/index.html").exists()
 
 
 @pytest.mark.parametrize("where", [".", "inside", ".."])

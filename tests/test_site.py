@@ -48,7 +48,7 @@ def test_pdfs_are_tagged_with_title_language_bookmarks_and_alt_text(example, nam
     assert (pdf.metadata.title, pdf.root_object["/Lang"]) == ("O teorema de Bayes", "pt-BR")
     assert "Contando pessoas" in str(pdf.outline)
     tags = list(structure(pdf.root_object["/StructTreeRoot"]))
-    alts = [str(tag.get("/Alt", "")) for tag in tags if tag.get("/S") == "/Figure"]
+    alts = [str(tag.get("/Alt", "")) for tag in tags if tag.get("/S") in ("/Figure", "/Formula")]
     assert any("1.960" in alt for alt in alts)
     assert any("0,9 ⋅ 0,02" in alt for alt in alts)
     assert all(alts)

@@ -50,6 +50,8 @@ class Batch:
     spec: ScenarioSpec
     varied: list[Key]
     variants: list[Scenario]
+    # The ids of the rows that have one, and could not be read.
+    faulty: frozenset[str]
 
     def content(self) -> object:
         return (
@@ -125,7 +127,8 @@ def read_batch(
     spec = scenarios[0].spec.model_copy(
         update={"title": " ".join(title.split()) if isinstance(title, str) else None}
     )
-    return Batch(id, source, Place(node.place.file), spec, varied, scenarios)
+    faulty = frozenset(f"{id}/{slug(change.name)}" for change, _ in faults)
+    return Batch(id, source, Place(node.place.file), spec, varied, scenarios, faulty)
 
 
 def _changes(

@@ -71,6 +71,13 @@ class Sources:
         scope = self.name(self.source)
         return scope in (".", name) or name.startswith(scope + "/")
 
+    def check_has_material(self) -> None:
+        if not self.chosen and not self.settings:
+            raise Invalid(
+                f"there is no scenario or lecture in {self.source}",
+                "start a course with: reportgen init DIR",
+            )
+
     def check_outside(self, out: Path) -> None:
         """An output folder is never searched for sources, so it must hold none."""
         if not out.resolve().is_relative_to(self.root.resolve()):

@@ -147,6 +147,11 @@ class Course:
                 self.failed.add(name)
         return self._scenarios[path]
 
+    def is_unread(self, source: str, id: str) -> bool:
+        """Whether a fault kept this document from being read, so that its earlier output stays."""
+        batches = (it for it in self.items if isinstance(it, Batch) and it.source == source)
+        return source in self.failed and all(id in batch.faulty for batch in batches)
+
     def scenarios(self) -> list[Scenario]:
         """Those that SOURCE covers."""
         return _with_variants(self.items)

@@ -11,11 +11,13 @@ from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from reportgen.fonts import font_files_for
 from reportgen.pdf.boxes import leaves
+from reportgen.pdf.formulas import measure
 from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.placeholders import Placeholders
-from reportgen.pdf.sheet import Sheet
+from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.pdf.volumes import written
 from reportgen.problems import Invalid, Problem, Refused, collecting
 from reportgen.resources import FONTS, font_file
@@ -149,6 +151,15 @@ def print_pdf(sheet: Sheet) -> bytes:
     with pdf:
         placeholders.swap(pdf, {leaf.image: leaf.colour for _, found in pages for leaf in found})
         return saved(pdf)
+
+
+def try_out(sheet: Sheet, restyled: bool) -> None:
+    """Raise what printing would. Our own styles fit by measure, so they need no slow layout."""
+    has_svg = any(isinstance(it, bytes) and b"<svg" in it for it in sheet.pictures.values())
+    font_files_for(sheet.html)
+    measure([it for it in sheet.pictures.values() if isinstance(it, PlacedFormula)])
+    if (restyled or has_svg) and load_weasyprint():
+        print_pdf(sheet)
 
 
 def rehearse(sheet: Sheet) -> None:

@@ -1,7 +1,6 @@
 """A build, stage by stage: plan, make, clear up."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,13 +11,12 @@ from reportgen.output.manifest import Record
 from reportgen.output.pool import Pool
 from reportgen.output.progress import Progress
 from reportgen.output.report import Report
-from reportgen.pdf.printing import PANGO_MISSING
-from reportgen.problems import Invalid, Problem, collecting
+from reportgen.problems import Problem, collecting
 from reportgen.site.builder import Builder
 from reportgen.site.context import SiteContext
 from reportgen.site.front import FRONT_PAGE, front_files
 from reportgen.site.options import HANDOUT_PDF, Options
-from reportgen.site.plan import stale_jobs, whole_jobs
+from reportgen.site.plan import stale_jobs, whole_jobs, withdraw_outdated
 
 
 def build(
@@ -32,22 +30,16 @@ def build(
 ) -> Report:
     """`stamp` is recorded if all goes well, so that the next build can tell that nothing changed."""
     sources, context = course.sources, SiteContext.of(course, options)
-    if not sources.chosen and not sources.settings and not (out / FRONT_PAGE).exists():
-        raise Invalid(
-            f"there is no scenario or lecture in {sources.source}",
-            "start a course with: reportgen init DIR",
-        )
+    if not (out / FRONT_PAGE).exists():
+        sources.check_has_material()
     sources.check_outside(out)
     with opened(out, options.edition) as folder:
         builder = Builder(folder, pool, progress, problems=list(course.problems))
         jobs = whole_jobs(course, context)
         builder.make(list(stale_jobs(jobs, course, folder, force)))
-        if PANGO_MISSING in builder.problems and not options.format:
-            # The pages must not link to PDFs that are not there.
-            web_only = whole_jobs(course, replace(context, options=replace(options, format="html")))
-            builder.make(list(stale_jobs(web_only, course, folder, force=False)))
         planned = {job.path(name) for job in jobs for name in job.products}
-        folder.forget(partial(_is_gone, course, options, planned))
+        folder.forget(partial(_is_gone, course, planned))
+        builder.make(list(withdraw_outdated(jobs, course, folder)))
         if options.format != "pdf" or FRONT_PAGE in folder.manifest.outputs:
             with collecting(builder.problems):
                 folder.write(FRONT_PAGE, Record("", "", {}), front_files(context, folder.manifest))
@@ -77,16 +69,13 @@ def refresh(
         return list(dict.fromkeys(builder.problems + folder.finish()))
 
 
-def _is_gone(
-    course: Course, options: Options, planned: set[str], name: str, record: Record
-) -> bool:
+def _is_gone(course: Course, planned: set[str], name: str, record: Record) -> bool:
     """Whether an earlier output lies within this build's scope, and its source no longer gives it."""
     return (
         name != FRONT_PAGE
         and name not in planned
         and course.sources.covers(record.source)
-        and record.source not in course.failed
-        and options.selects(name.rpartition("/")[2])
+        and not course.is_unread(record.source, name.rpartition("/")[0])
     )
 
 

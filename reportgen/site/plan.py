@@ -1,14 +1,16 @@
 """Which outputs a build should have, and which of them it must make."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from reportgen.course.batches import Batch
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
 from reportgen.kinds.headlines import Headline
 from reportgen.output.folder import Folder
+from reportgen.output.hashes import unchanged
 from reportgen.site.context import SiteContext
 from reportgen.site.freshness import key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY
@@ -34,9 +36,31 @@ class Job:
     def _content_key(self) -> str:
         return key(self.item.id, self.item.source, self.item.content())
 
+    def _sources(self, product: str) -> str:
+        return key(self._content_key, self.context.key(self.item.kinds, product))
+
     def inputs(self, product: str) -> str:
-        links = (self.links, self.variant_links) if product.endswith(".html") else ()
-        return key(self._content_key, self.context.key(self.item.kinds, product), links)
+        """A hash of the product's sources, and for a web page one of its links."""
+        links = key(self.links, self.variant_links) if product.endswith(".html") else ""
+        return self._sources(product) + links
+
+    def is_published(self, product: str, folder: Folder, root: Path) -> bool:
+        """Whether the folder has the product as its sources now give it, its links aside."""
+        record = folder.manifest.outputs.get(self.path(product))
+        return bool(
+            record
+            and record.inputs.startswith(self._sources(product))
+            and (folder.path / self.path(product)).exists()
+            and unchanged(root, record.uses)
+        )
+
+    def offering(self, offered: Callable[["Job", str], bool]) -> "Job":
+        """The job with links to those of its products, and of its variants', that are `offered`."""
+        links = tuple(name for name in self.products if offered(self, name))
+        if not isinstance(self.item, Batch):
+            return replace(self, links=links, variant_links=())
+        first = Job(self.item.variants[0], self.context, tuple(PAGES))
+        return replace(self, links=links, variant_links=first.offering(offered).links)
 
     def is_selected(self, product: str) -> bool:
         if isinstance(self.item, Batch) and product == HANDOUT:
@@ -73,23 +97,11 @@ def stale_jobs(
 ) -> Iterator[Job]:
     """The jobs, cut down to the selected products that are not up to date."""
 
-    def offered(job: Job) -> tuple[str, ...]:
-        preview, built = job.context.options.preview, folder.manifest.outputs
-        return tuple(
-            name
-            for name in job.products
-            if job.is_selected(name)
-            or preview
-            or (job.path(name) in built and (folder.path / job.path(name)).exists())
-        )
+    def offered(job: Job, name: str) -> bool:
+        is_coming = job.is_selected(name) or job.context.options.preview
+        return is_coming or job.is_published(name, folder, course.sources.root)
 
-    for job in jobs:
-        first = (
-            Job(job.item.variants[0], job.context, tuple(PAGES))
-            if isinstance(job.item, Batch)
-            else None
-        )
-        job = replace(job, links=offered(job), variant_links=offered(first) if first else ())
+    for job in (job.offering(offered) for job in jobs):
         stale = tuple(
             name
             for name in job.products
@@ -101,3 +113,31 @@ def stale_jobs(
         )
         if stale:
             yield replace(job, products=stale)
+
+
+def withdraw_outdated(jobs: list[Job], course: Course, folder: Folder) -> Iterator[Job]:
+    """Give up the files that a build has left behind, and yield the web pages that link to them.
+
+    An old PDF may hold an answer that is now hidden. A document none of whose pages could be made
+    keeps them all.
+    """
+
+    def published(job: Job, name: str) -> bool:
+        return job.is_published(name, folder, course.sources.root)
+
+    outdated, relinked = set(), []
+    for job in jobs:
+        current = [name for name in job.products if published(job, name)]
+        if not set(current) & set(PAGES):
+            continue
+        lost = [name for name in job.products if name not in current]
+        outdated |= set(map(job.path, lost))
+        is_linked = (job.is_selected(it) or job.path(it) in folder.manifest.outputs for it in lost)
+        if HANDOUT in current and any(is_linked) and not job.context.options.preview:
+            pages = tuple(name for name in current if name.endswith(".html"))
+            relinked.append(replace(job.offering(published), products=pages))
+    folder.forget(lambda name, _: name in outdated)
+    for job in relinked:
+        records = {name: folder.manifest.outputs[job.path(name)] for name in job.products}
+        if pages := tuple(it for it in records if records[it].inputs != job.inputs(it)):
+            yield replace(job, products=pages)

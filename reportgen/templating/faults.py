@@ -10,6 +10,7 @@ from jinja2 import StrictUndefined, TemplateError, TemplateNotFound, TemplateSyn
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.files import Text
 from reportgen.templating.sandbox import ORIGINAL
+from reportgen.templating.steps import counting_steps
 
 
 class Unknown(StrictUndefined):
@@ -35,7 +36,8 @@ def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
     `sources` holds the users' texts under the file names that Jinja was given.
     """
     try:
-        yield
+        with counting_steps():
+            yield
     except Exception as error:
         frames = [
             (frame.filename, frame.lineno or 0)

@@ -13,6 +13,7 @@ from reportgen.markup import shield
 from reportgen.reading.files import Text
 from reportgen.resources import TEMPLATES
 from reportgen.templating.catalogue import translated
+from reportgen.templating.steps import CountingGenerator, counted_turns, take_steps
 
 ORIGINAL = "reportgen/"
 _MODEL_MACHINERY = frozenset(dir(BaseModel))
@@ -40,6 +41,12 @@ class Loader(BaseLoader):
 
 class Sandbox(SandboxedEnvironment):
     intercepted_binops = frozenset(["*", "**"])
+    code_generator_class = CountingGenerator
+    counted_turns = staticmethod(counted_turns)
+
+    def call(self, context: Any, function: Any, /, *arguments: Any, **named: Any) -> Any:
+        take_steps(1)
+        return super().call(context, function, *arguments, **named)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         key = (type(obj), attr)

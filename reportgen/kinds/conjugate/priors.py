@@ -41,7 +41,7 @@ class PriorSpec(Abbreviable):
     MEMBER: ClassVar[Any]
     STANDARD: ClassVar[dict[str, Distribution]]
     KEYS: ClassVar = Words(
-        name="nome|aluno|estudante|nome completo",
+        name="nome",
         standard="padrão",
         mean="média",
         mode="moda",
