@@ -1,25 +1,23 @@
 """Carries out a plan: composes, prints and binds, and stores each output as it is finished."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from reportgen.course.batches import Batch
-from reportgen.kinds.headlines import Headline
 from reportgen.output.folder import Folder
 from reportgen.output.manifest import Record
 from reportgen.output.pool import PAGES_PER_HELPER, SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
-from reportgen.output.report import problems_of
 from reportgen.pdf.merging import merged
 from reportgen.pdf.printing import print_pdf, rehearse
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
-from reportgen.site.compute import compute_shared
 from reportgen.site.context import SiteContext
 from reportgen.site.documents import Composed, compose
 from reportgen.site.options import HANDOUT_PDF
 from reportgen.site.plan import Job
+from reportgen.site.scheduling import compose_all
 from reportgen.templating.theme import theme_for
 
 
@@ -31,8 +29,6 @@ class Builder:
     made: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     _total: int = 0
-    # By the batch's source, then by the variant's id.
-    _headlines: dict[str, dict[str, list[Headline]]] = field(default_factory=dict)
 
     def make(self, jobs: list[Job]) -> None:
         products = [product for job in jobs for product in job.products]
@@ -44,15 +40,8 @@ class Builder:
         if sheets and self.pool.has_helpers:
             self._rehearse(jobs[0].context)
         listings: dict[str, dict[str, str]] = {}
-        compute_shared(job.item for job in jobs)
-        self._compose([job for job in jobs if not isinstance(job.item, Batch)], listings)
-        # Overviews come last, since their variants' jobs find what they compare.
-        overviews = [
-            replace(job, headlines=self._headlines.pop(job.item.source, {}))
-            for job in jobs
-            if isinstance(job.item, Batch)
-        ]
-        self._compose(overviews, listings)
+        failures = compose_all(jobs, self.pool, compose, partial(self._deliver, listings))
+        self.problems += failures  # while the pool runs, tasks add problems of their own
         for job in jobs:
             if (
                 isinstance(job.item, Batch)
@@ -62,15 +51,6 @@ class Builder:
                 with collecting(self.problems):
                     self._bind(job, job.item, listings[job.item.id])
 
-    def _compose(self, jobs: list[Job], listings: dict[str, dict[str, str]]) -> None:
-        for job in jobs:
-            own = replace(
-                job, products=tuple(name for name in job.products if not job.is_bound(name))
-            )
-            self.pool.add(Task(compose, own, job.item.place, partial(self._deliver, job, listings)))
-        failures = problems_of(self.pool)  # while it runs, tasks add problems of their own
-        self.problems += failures
-
     def _rehearse(self, context: SiteContext) -> None:
         """A helper loads the styles and the fonts while the first document is being composed."""
         with collecting([]):
@@ -78,10 +58,8 @@ class Builder:
             sheet = Sheet('<html lang="en"><title>a</title><h2>a</h2><p>a <i>a</i>', css, {})
             self.pool.add(Task(rehearse, sheet, None, lambda _: None, prints=True))
 
-    def _deliver(self, job: Job, listings: dict[str, dict[str, str]], composed: Composed) -> None:
+    def _deliver(self, listings: dict[str, dict[str, str]], job: Job, composed: Composed) -> None:
         listings[job.item.id] = composed.listing
-        if composed.headlines:
-            self._headlines.setdefault(job.item.source, {})[job.item.id] = composed.headlines
         self.problems += composed.problems
         while composed.products:
             product, content = composed.products.popitem()

@@ -9,7 +9,9 @@ from reportgen.course.characters import locating_characters
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.scenarios import Scenario
+from reportgen.document.blocks import HIDDEN, is_box
 from reportgen.document.content import Content
+from reportgen.document.nodes import walk
 from reportgen.fonts import font_files_for
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import to_json
@@ -107,9 +109,13 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     theme = theme_for(context.design, context.language(front.language), 3)
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
     web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
-    parser = theme.parser(content, LectureSurroundings(files, lecture.pages, web_page))
+    surroundings = LectureSurroundings(files, lecture.pages, web_page)
     live = live_scenarios(lecture, context, theme, content)
-    blocks = parser.parse(lecture_lines(lecture, theme, live), context.options.teacher)
+    lines = lecture_lines(lecture, theme, live)
+    blocks = theme.parser(content, surroundings).parse(lines, context.options.teacher)
+    if any(is_box(node, *HIDDEN) for node in walk(blocks)):
+        # What students see must not lean on a note or a label that only the teacher has.
+        theme.parser(content, surroundings).parse(lines)
     date = lecture.date.isoformat() if lecture.date else ""
     composed.listing = {
         "type": "lecture",
