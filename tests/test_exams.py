@@ -159,7 +159,7 @@ def test_the_files_of_an_exam(site):
     exam(site, QUESTION + "- {text: Explique., answer: SEGREDO, space: 20}", "students: turma.csv")
     assert {name for name in snapshot(site.out) if name[0] != "."} == {
         *(f"{folder}/{id}.pdf" for folder in ("students", "keys") for id in ("GRR01", "007")),
-        *("exam.pdf", "key.csv", "moodle.xml"),
+        *("exam.pdf", "key.csv", "key.xlsx", "moodle.xml"),
     }
     paper, key = (pdf_text(site.out / folder / "GRR01.pdf") for folder in ("students", "keys"))
     rows = key_rows(site)

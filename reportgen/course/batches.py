@@ -22,6 +22,7 @@ from reportgen.reading.numbers import settle_marks
 from reportgen.reading.paths import Key, read_key, with_value
 from reportgen.reading.spec import entry, read_spec
 from reportgen.reading.tables import Row, Table, read_table
+from reportgen.reading.totals import summary_rows
 
 BATCH_KEYS = Words(vary="variar", table="tabela")
 ID_COLUMN = Words(id="matrícula|RA|GRR")
@@ -238,8 +239,12 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
         except Invalid as fault:
             return Rejected(Invalid(f"{named[at]} {fault.message}", fault.hint, place=place))
 
+    titles = next((at for at, key in keys.items() if key.steps == ("title",)), None)
+    summaries = summary_rows(table, titles)
     for row in table.rows:
         with collecting(problems):
+            if row.number in summaries:
+                raise summaries[row.number]
             table.check_fits(row)
             values = {keys[at]: value(row, at) for at in keys if row.cells[at]}
             name = row.cells[ids[0]] if ids else ""

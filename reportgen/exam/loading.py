@@ -41,7 +41,7 @@ class Paper:
         return Composer(self.theme, NamedFiles(self.root, self.folder))
 
     def question(self, position: int, composer: Composer) -> Question:
-        salt = (self.exam.seed, position, self.student.id)
+        salt = (self.exam.seed, position, self.student.draw_id)
         return composer.question(
             position + 1, self.exam.questions[position], self.draws[position], salt
         )
@@ -71,7 +71,9 @@ class Exam:
                     draws = Draws(
                         course, question.scenario, _written_draw(node, position), place, fault, site
                     )
-                    columns[-1] = [draws.drawn_for((exam.seed, position), it.id) for it in students]
+                    columns[-1] = [
+                        draws.drawn_for((exam.seed, position), it.draw_id) for it in students
+                    ]
                     self.combinations *= draws.count
         if problems:
             raise Refused(*course.problems, *problems)

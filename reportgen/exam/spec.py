@@ -21,7 +21,7 @@ from reportgen.reading.fields import (
 )
 from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries
-from reportgen.reading.spec import Spec, entry
+from reportgen.reading.spec import Abbreviable, Spec, entry
 
 MAX_STUDENTS = 2000
 
@@ -71,6 +71,15 @@ class QuestionSpec(Spec):
         return (self.points - sum(stated)) / (len(self.ask) - len(stated))
 
 
+class RosterSpec(Abbreviable):
+    ALONE: ClassVar = "file"
+    KEYS: ClassVar = Words(file="arquivo", id="matrícula", name="nome")
+
+    file: Label
+    id: Label | None = None
+    name: Annotated[Many[Label], sized(1, 5)] | None = None
+
+
 class ExamSpec(Spec):
     KEYS: ClassVar = COMMON_KEYS | Words(
         kind="tipo",
@@ -86,7 +95,7 @@ class ExamSpec(Spec):
     seed: Count = 1
     language: Language | None = None
     instructions: Markdown | None = None
-    students: Label | None = None
+    students: RosterSpec | None = None
     copies: Annotated[Integer, between(1, MAX_STUDENTS)] | None = None
     questions: Annotated[Many[QuestionSpec], sized(1, 100)]
 

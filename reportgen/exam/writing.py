@@ -11,7 +11,7 @@ from reportgen.output.manifest import Record
 from reportgen.output.pool import SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
 from reportgen.output.report import Report, problems_of
-from reportgen.output.spreadsheet import to_csv
+from reportgen.output.spreadsheet import to_csv, to_xlsx
 from reportgen.pdf.merging import merged
 from reportgen.pdf.printing import print_pdf
 from reportgen.pdf.sheet import Sheet
@@ -19,6 +19,7 @@ from reportgen.pdf.writer import PaperWriter
 from reportgen.problems import Invalid, Place, Problem, collecting
 
 PAPERS, KEYS, BOUND, KEY_TABLE, MOODLE = "students", "keys", "exam.pdf", "key.csv", "moodle.xml"
+KEY_BOOK = "key.xlsx"
 KEY_COLUMNS = (
     "id",
     "name",
@@ -59,7 +60,8 @@ def compose(paper: Paper) -> Composed:
         )
     rows: list[list[object]] = [
         [
-            *student,
+            student.id,
+            student.name,
             question.number,
             part.letter,
             part.type,
@@ -90,7 +92,7 @@ def write_exam(exam: Exam, source: Path, out: Path, pool: Pool, progress: Progre
     papers, place = exam.papers, Place(str(source))
     planned = [
         f"{folder}/{paper.student.file}" for paper in papers for folder in (PAPERS, KEYS)
-    ] + [BOUND, KEY_TABLE, MOODLE]
+    ] + [BOUND, KEY_TABLE, KEY_BOOK, MOODLE]
     made: list[str] = []
     key_rows: dict[str, list[list[object]]] = {}
     with opened(out, "exam") as folder:
@@ -118,11 +120,12 @@ def write_exam(exam: Exam, source: Path, out: Path, pool: Pool, progress: Progre
         if not problems:
             with collecting(problems):
                 numbers = papers[0].theme.numbers
-                rows = (row for paper in papers for row in key_rows[paper.student.id])
+                rows = [row for paper in papers for row in key_rows[paper.student.id]]
                 store(KEY_TABLE, to_csv([KEY_COLUMNS, *rows], numbers.decimal_sign))
+                store(KEY_BOOK, to_xlsx([KEY_COLUMNS, *rows]))
                 parts = (
                     (
-                        " ".join(paper.student).strip(),
+                        f"{paper.student.id} {paper.student.name}".strip(),
                         (out / PAPERS / paper.student.file).read_bytes(),
                     )
                     for paper in papers

@@ -1,17 +1,15 @@
 """A spreadsheet or delimited text file as rows of text, in each way that it might be read."""
 
 import csv
-import datetime
 import io
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reportgen.problems import Invalid, Place
+from reportgen.reading.cells import cell_text
 from reportgen.reading.files import decoded
-from reportgen.reading.numbers import surely_decimal
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # With the decimal sign that usually goes with each. A lone column is tried with ; first.
@@ -61,14 +59,4 @@ def _delimited(path: Path, lines: list[str], delimiter: str) -> Iterator[tuple[i
 
 
 def _as_text(rows: list[list[Any]]) -> Rows:
-    return ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return surely_decimal(f"{cell:.15g}")
-    return (
-        cell.isoformat()
-        if isinstance(cell, datetime.date)
-        else unicodedata.normalize("NFC", str(cell))
-    )
+    return ((number, [cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1))

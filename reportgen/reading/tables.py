@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from reportgen.problems import Invalid, Place
+from reportgen.reading.cells import Spread
 from reportgen.reading.keywords import folded
 from reportgen.reading.sheets import Grid, grids
 
@@ -28,6 +29,10 @@ class Table:
     rows: list[Row]
     # The decimal sign that files of this form usually have, if any.
     decimal_sign: str
+    # Empty for a text file.
+    sheet: str
+    # The cells above the header.
+    titles: frozenset[str]
 
     def place(self, row: Row, column: int | None = None) -> Place:
         return Place(self.file, row.number, 0 if column is None else column + 1)
@@ -50,20 +55,30 @@ class Table:
                 )
 
 
-def _tidy(cells: Sequence[str]) -> list[str]:
+def _tidy(cells: Sequence[str], names: Sequence[str] = ()) -> list[str]:
+    """A cell merged across columns holds for those that have `names` of their own."""
+    if Spread in map(type, cells):
+        cells = [
+            "" if isinstance(cell, Spread) and not any(names[at : at + 1]) else cell
+            for at, cell in enumerate(cells)
+        ]
     return [
         cell.strip() if cell.isascii() else cell.translate(_INVISIBLE).strip() for cell in cells
     ]
 
 
-def read_table(path: Path, data: bytes, is_column: Callable[[str], object], wanted: str) -> Table:
+def read_table(
+    path: Path, data: bytes, is_column: Callable[[str], object], wanted: str, advice: str = ""
+) -> Table:
     """The header is the row with the most known column names. `wanted` says which those are."""
     best: tuple[tuple[int, int], Grid, Row] | None = None
     known_in: dict[str, int] = {}
+    widest: list[str] = []
     for grid in grids(path, data):
         with suppress(Invalid):
             for number, cells in islice(((n, c) for n, c in grid.rows() if any(c)), HEADER_WITHIN):
                 names = _tidy(cells)
+                widest = max(widest, list(filter(None, names)), key=len)
                 known = sum(bool(name and is_column(name)) for name in names[:1000])
                 known_in[grid.sheet] = max(known, known_in.get(grid.sheet, 0))
                 score = (known, sum(map(bool, names)))
@@ -72,9 +87,12 @@ def read_table(path: Path, data: bytes, is_column: Callable[[str], object], want
                 ):
                     best = (score, grid, Row(number, names))
     if not best:
+        hint = "put the column names in a row above the data"
         raise Invalid(
             f"{path.name} has no row that names {wanted}",
-            "put the column names in a row above the data",
+            f"its columns are {', '.join(widest)[:300]}; {advice}, or {hint}"
+            if advice and widest
+            else hint,
             place=Place(str(path), 1),
         )
     (known, _), grid, header = best
@@ -84,11 +102,17 @@ def read_table(path: Path, data: bytes, is_column: Callable[[str], object], want
             "put the rows in one sheet, and hide or delete the others",
             place=Place(str(path), 1),
         )
-    below = (Row(number, _tidy(cells)) for number, cells in grid.rows() if number > header.number)
+    below = (
+        Row(number, _tidy(cells, header.cells))
+        for number, cells in grid.rows()
+        if number > header.number
+    )
     rows = list(
         islice((row for row in below if any(row.cells) and row.cells != header.cells), MAX_ROWS + 1)
     )
-    table = Table(str(path), header, rows, grid.decimal_sign)
+    above = takewhile(lambda row: row[0] < header.number, grid.rows())
+    titles = frozenset(cell for _, cells in above for cell in _tidy(cells))
+    table = Table(str(path), header, rows, grid.decimal_sign, grid.sheet, titles)
     if not 0 < len(rows) <= MAX_ROWS:
         fault = (
             f"more than the limit of {MAX_ROWS} rows" if rows else "no rows under its column names"

@@ -8,11 +8,12 @@ from typing import Any
 import python_calamine
 
 from reportgen.problems import Invalid
+from reportgen.reading import ods
+from reportgen.reading.cells import Spread, cell_text
 from reportgen.reading.files import MEGABYTE
 
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_CELLS = 10_000_000
-_ODS_CONTENT = "content.xml"
 _ODS_ERROR = re.compile(rb'<table:table-cell [^>]*calcext:value-type="error"[^>]*>')
 
 
@@ -21,9 +22,10 @@ def visible_sheets(name: str, data: bytes) -> dict[str, list[list[Any]]]:
         if zipfile.is_zipfile(io.BytesIO(data)):
             data = _prepared(data)
         workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        content = ods.content_of(data)
         return {
-            sheet.name: workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                skip_empty_area=False
+            sheet.name: _rows(
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=not content), content
             )
             for sheet in workbook.sheets_metadata
             if sheet.visible == python_calamine.SheetVisibleEnum.Visible
@@ -35,8 +37,30 @@ def visible_sheets(name: str, data: bytes) -> dict[str, list[list[Any]]]:
         raise Invalid(f"{name} cannot be read as a spreadsheet", hint) from error
 
 
+def _rows(sheet: python_calamine.CalamineSheet, ods_content: bytes) -> list[list[Any]]:
+    rows: list[list[Any]] = [
+        [cell.value if isinstance(cell, python_calamine.CellError) else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    ]
+    merged = [] if ods_content else sheet.merged_cell_ranges
+    if b"-spanned=" in ods_content:
+        merged = [
+            ((it.row, it.column), (it.row + it.height - 1, it.column + it.width - 1))
+            for it in ods.filled_cells(ods_content, sheet.name)
+            if it.height * it.width > 1
+        ]
+    for (top, left), (bottom, right) in merged:
+        # A row with nothing of its own only makes the one above it taller.
+        for row in rows[top : bottom + 1]:
+            if left < len(row) and any(cell != "" for cell in row):
+                row[left] = rows[top][left]
+                for column in range(left + 1, min(right + 1, len(row))):
+                    row[column] = Spread(cell_text(row[left]))
+    return rows
+
+
 def _prepared(data: bytes) -> bytes:
-    """Checked for size, and with errors such as #DIV/0! made text: calamine gives empty or 0."""
+    """Checked for size, and with an ods file's errors such as #DIV/0! made text: calamine gives 0."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise Invalid(
@@ -44,9 +68,9 @@ def _prepared(data: bytes) -> bytes:
         )
     mended = {}
     for name in archive.namelist():
-        if name.startswith("xl/worksheets/") or name == _ODS_CONTENT:
+        if name.startswith("xl/worksheets/") or name == ods.CONTENT:
             xml = archive.read(name)
-            if (_ods_span if name == _ODS_CONTENT else _xlsx_span)(xml) > MAX_CELLS:
+            if (_ods_span if name == ods.CONTENT else _xlsx_span)(xml) > MAX_CELLS:
                 raise Invalid(
                     f"the spreadsheet spans more than the limit of {MAX_CELLS} cells",
                     "delete what lies far from the table",
@@ -66,7 +90,7 @@ def _errors_as_text(xml: bytes) -> bytes:
         rest = re.sub(rb' office:(?:string-value|value|value-type)="[^"]*"', b"", cell[0])
         return rest.replace(b'calcext:value-type="error"', b'office:value-type="string"')
 
-    return _ODS_ERROR.sub(as_text, xml).replace(b' t="e"', b' t="str"')
+    return _ODS_ERROR.sub(as_text, xml)
 
 
 def _xlsx_span(xml: bytes) -> int:

@@ -16,9 +16,18 @@ from reportgen.fonts import font_files_for
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import to_json
 from reportgen.markup.fences import own_lines
+from reportgen.output.spreadsheet import to_csv, to_xlsx
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
-from reportgen.site.options import HANDOUT, HANDOUT_PDF, RESULTS, SLIDES, SLIDES_PDF, SUMMARY
+from reportgen.site.options import (
+    HANDOUT,
+    HANDOUT_PDF,
+    RESULTS,
+    SLIDES,
+    SLIDES_PDF,
+    SUMMARY,
+    SUMMARY_BOOK,
+)
 from reportgen.site.overview import Overview, variant_name
 from reportgen.site.pages import Document
 from reportgen.site.plan import Job
@@ -94,7 +103,9 @@ def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
     )
     overview = Overview(batch, job.headlines, theme, content)
     if SUMMARY in job.products:
-        composed.products[SUMMARY] = {SUMMARY: overview.csv()}
+        composed.products[SUMMARY] = {SUMMARY: to_csv(overview.rows(), theme.numbers.decimal_sign)}
+    if SUMMARY_BOOK in job.products:
+        composed.products[SUMMARY_BOOK] = {SUMMARY_BOOK: to_xlsx(overview.rows())}
     blocks = theme.parser(content).parse(own_lines(overview.markdown(job.variant_links)))
     composed.listing = {
         "type": "batch",

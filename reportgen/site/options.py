@@ -5,6 +5,7 @@ from dataclasses import dataclass
 HANDOUT, HANDOUT_PDF = "index.html", "handout.pdf"
 SLIDES, SLIDES_PDF = "slides.html", "slides.pdf"
 RESULTS, SUMMARY = "results.json", "summary.csv"
+SUMMARY_BOOK = "summary.xlsx"
 PRINTED = {HANDOUT: HANDOUT_PDF, SLIDES: SLIDES_PDF}
 # Each page's file, with what `--only` and `--format` call it.
 PAGES = {

@@ -9,7 +9,6 @@ from reportgen.course.scenarios import Scenario
 from reportgen.document.content import Content
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.headlines import Headline
-from reportgen.output.spreadsheet import to_csv
 from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import Theme
@@ -100,10 +99,10 @@ class Overview:
             links=links,
         )
 
-    def csv(self) -> bytes:
+    def rows(self) -> list[list[Any]]:
         header = ["id", "title", *map(str, self.batch.varied), *self.names]
         rows = (
             [entry.folder, variant.spec.title, *entry.values, *map(entry.results.get, self.names)]
             for entry, variant in zip(self.entries, self.batch.variants, strict=True)
         )
-        return to_csv([header, *rows], self.theme.numbers.decimal_sign)
+        return [header, *rows]

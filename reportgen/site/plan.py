@@ -13,7 +13,7 @@ from reportgen.output.folder import Folder
 from reportgen.output.hashes import unchanged
 from reportgen.site.context import SiteContext
 from reportgen.site.freshness import key
-from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY
+from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY, SUMMARY_BOOK
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def whole_jobs(course: Course, context: SiteContext) -> list[Job]:
     for item in (item for item in course.items if item.spec.publish):
         if isinstance(item, Batch):
             jobs += [Job(variant, context, (*PAGES, RESULTS)) for variant in item.variants]
-            jobs.append(Job(item, context, (HANDOUT, HANDOUT_PDF, SUMMARY)))
+            jobs.append(Job(item, context, (HANDOUT, HANDOUT_PDF, SUMMARY, SUMMARY_BOOK)))
         elif isinstance(item, Lecture):
             jobs.append(Job(item, context, tuple(PAGES)))
         else:

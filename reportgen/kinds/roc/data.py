@@ -12,14 +12,17 @@ from reportgen.reading.keywords import folded
 from reportgen.reading.numbers import read_number, settle_marks
 from reportgen.reading.spec import MAX_PROBLEMS
 from reportgen.reading.tables import Table, read_table
+from reportgen.reading.totals import summary_rows
 
+# As R and pandas write a missing value.
+_MISSING = ("", "na", "<na>", "nan")
 _UNKNOWN = ("na", "n/a", "n/d", "nan", "null", "?", "#n/a", "#n/d")
 
 
 class Groups(NamedTuple):
     cases: np.ndarray
     controls: np.ndarray
-    # Rows whose marker is empty.
+    # Rows whose marker is missing.
     missing: int = 0
 
 
@@ -43,7 +46,9 @@ def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) ->
         f"the columns {marker} and {status}",
     )
     at_marker, at_status = _column(table, marker), _column(table, status)
-    measured = [row for row in table.rows if row.cells[at_marker]]
+    if summaries := list(summary_rows(table).values()):
+        raise Refused(*(fault.problem() for fault in summaries[:MAX_PROBLEMS]))
+    measured = [row for row in table.rows if row.cells[at_marker].lower() not in _MISSING]
     spelled = {folded(word): word for word in Counter(row.cells[at_status] for row in measured)}
     statuses = Counter(folded(row.cells[at_status]) for row in measured if row.cells[at_status])
     others = [
@@ -69,7 +74,7 @@ def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) ->
             groups[word].append(read_number(settle(row.cells[at_marker])))
         except Invalid as fault:
             hint = (
-                "leave the cell empty if there is no value"
+                "leave the cell empty, or write NA, if there is no value"
                 if "not a number" in fault.message
                 else fault.hint
             )
