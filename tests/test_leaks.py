@@ -48,3 +48,16 @@ def test_a_withdrawn_lecture_goes_even_if_it_is_faulty(site):
     site.write("a.md", "---\ntitle: A\npublish: false\ndate: soon\n---\nText")
     site.html(status=1)
     assert not (site.out / "a").exists()
+
+
+@pytest.mark.parametrize("others", ["", ", b: Livro aberto"])
+def test_a_work_cited_only_in_a_hidden_block_is_not_listed(site, others):
+    body = "```\n[@a]\n```\n::: solution\nVer [@a]\n:::"
+    site.write("a.md", f"---\ntitle: A\nreferences: {{a: SECRET{others}}}\n---\n{body}")
+    site.html()
+    everything = b"".join(snapshot(site.out).values())
+    assert b"SECRET" not in everything
+    assert (b"Livro aberto" in everything) == bool(others)
+    site.out = site.out.with_name("teacher")
+    site.html("--teacher")
+    assert "S1. SECRET" in (site.out / "a/index.html").read_text("utf-8")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,19 +15,19 @@ from reportgen.course.lectures import Lecture
 from reportgen.markup import shield
 from reportgen.markup.dialect import Surroundings
 from reportgen.markup.fences import Line
-from reportgen.problems import Invalid, Place, suggestion
+from reportgen.problems import Invalid
 from reportgen.questions.lookup import Questions
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words, slug
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
+from reportgen.templating.references import with_references
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
 
 MAX_WRITTEN = 5_000_000
 _SOLUTIONS = Words(hidden="oculta", shown="visível")
-_CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
 
 
 class LiveScenario:
@@ -149,34 +149,7 @@ def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any])
 
 def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
     lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
-    return _with_references(lines, lecture, theme) if lecture.spec.references else lines
-
-
-def _with_references(lines: list[Line], lecture: Lecture, theme: Theme) -> list[Line]:
-    """Number each [@key], and list the references at the end."""
-    keys = list(lecture.spec.references)
-    entries = [
-        Markup(shield.without_marks(" ".join(entry.split())))
-        for entry in lecture.spec.references.values()
-    ]
-    listing = theme.markdown.get_template("sections/references.md").render(references=entries)
-    anchor = slug(listing.partition("\n")[0])
-
-    def cited(place: Place | None, match: re.Match[str]) -> str:
-        if match[1] and match[1] not in keys:
-            raise Invalid(
-                f"there is no reference {match[1]}", suggestion(match[1], keys), place=place
-            )
-        return (
-            f"[{shield.hidden(f'[{keys.index(match[1]) + 1}]')}](#{anchor})"
-            if match[1]
-            else match[0]
-        )
-
-    cited_lines = [
-        Line(_CITATION.sub(partial(cited, place), text), place) for text, place, *_ in lines
-    ]
-    return cited_lines + [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
+    return with_references(lines, lecture, theme) if lecture.spec.references else lines
 
 
 class LectureSurroundings(Surroundings):
