@@ -12,11 +12,14 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 from support import REPOSITORY, SCREENING, run, words
-from test_exams import DRAW, diagnostic, numbers_in
+from test_exams import DRAW, KINDS, diagnostic, numbers_in
 
+from reportgen.course.discovery import Sources
+from reportgen.course.loading import Course
 from reportgen.exam.moodle_text import as_typed
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.latex.portable import STAND_INS, SYMBOLS
+from reportgen.questions.lookup import Questions
 
 # The grammar in question/type/multianswer/questiontype.php. Old releases lack the &amp;.
 CHOICE = r"(=|%-?\d+%)?(.+?(?<!\\)(?<!&)AMP(?=[~#}]|$))(#.*?(?<!\\)(?=[~}]|$))?"
@@ -139,3 +142,17 @@ def test_mathjax_sets_what_we_accept(version):
     # First, so that no formula can lean on a package that an earlier one loaded.
     formulas.sort(key=lambda it: r"\require" in it[0])
     assert refused(version, [(r"\nosuchthing", True), *formulas]) == [r"\nosuchthing"]
+
+
+@pytest.mark.parametrize("scenario", [it[0] for it in KINDS], ids=lambda it: it.split()[1])
+def test_mathjax_sets_every_ready_question(site, scenario):
+    course = Course(Sources(site.write("k.yaml", scenario + "publish: false")))
+    (computed,) = (it.computed() for it in course.scenarios())
+    names = [name for name, it in Questions(computed).ready.items() if it.value is not None]
+    questions = bank(site, "".join(f"- {{scenario: k, ask: '{name}'}}\n" for name in names))
+    assert len(questions) == 2 * len(names)
+    text = html.unescape(" ".join(it.text or "" for q in questions for it in q.iter("text")))
+    found = re.findall(r"\\\((.*?)\\\)|\\\[(.*?)\\\]", text)
+    formulas = [(inline or display, bool(display)) for inline, display in found]
+    assert formulas
+    assert refused(3, formulas) == refused(4, formulas) == []
