@@ -33,6 +33,8 @@ class Ready:
     about: Mapping[str, Any] = field(default_factory=dict)
     # Where right working leads when it carries rounded values or reads a printed table.
     honest: Sequence[float] = ()
+    # What each option's name stands for, where the name is not what the page prints.
+    meanings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def answer(self) -> Answer | None:

@@ -31,4 +31,7 @@ class Wording:
     def options(self, ready: Ready) -> list[str]:
         """Of a question whose answer is not a number: as plain text, the right one first."""
         names = (ready.value, *(mistake.value for mistake in ready.mistakes))
-        return [shield.revealed(self._call("option", name=name)) for name in names]
+        return [
+            shield.revealed(self._call("option", name=ready.meanings.get(str(name), name)))
+            for name in names
+        ]

@@ -76,6 +76,11 @@ class ConjugateSpec(ScenarioSpec):
         comparison="comparação",
         estimate="estimativa",
         p_value="valor-p",
+        credible_lower="credibilidade inferior",
+        credible_upper="credibilidade superior",
+        posterior_mode="moda a posteriori",
+        predictive="preditiva",
+        bayes_factor="fator de Bayes",
     )
 
     # Each kind narrows the types of these to those of its own family.

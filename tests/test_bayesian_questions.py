@@ -1,0 +1,125 @@
+"""The Bayesian ready questions, and exercises in a lecture, through the real command."""
+
+import re
+
+import pytest
+from scipy import stats
+
+from tests.support import page, read_portuguese, run, words
+
+PROPORTION = "kind: proportion\nn: 20\ny: 7\ntheta0: 0.5\npriors: [{beta: [2, 3]}]\n"
+RATE = "kind: rate\ncounts: [28]\nexposure: [120]\ntheta0: 0.2\npriors: [{gamma: [2, 10]}]\n"
+VALUES = "kind: mean\nvalues: [4, 6, 7, 9, 14]\n"
+BETA, GAMMA, PRIOR = stats.beta(9, 16), stats.gamma(30, scale=1 / 130), stats.gamma(2, scale=0.1)
+ABOVE = GAMMA.sf(0.2) / GAMMA.cdf(0.2) * PRIOR.cdf(0.2) / PRIOR.sf(0.2)
+
+
+def build(folder, scenario, body):
+    course = folder / "course"
+    course.mkdir()
+    (course / "t.yaml").write_text(scenario + "publish: false\n", "utf-8")
+    (course / "list.md").write_text(
+        f"---\ntitle: L\nuses: {{t: t}}\n---\n## A\n\n{body}\n", "utf-8"
+    )
+    return run("build", course, "-o", folder / "out", "--format", "html", "-j", 1)
+
+
+def text_of(folder, scenario, body):
+    result = build(folder, scenario, body)
+    assert result.exit_code == 0, result.output
+    return words(page(folder / "out/list/index.html").main)
+
+
+def solved(folder, scenario, arguments):
+    return text_of(folder, scenario, f'{{{{ t.exercise({arguments}, solution="shown") }}}}')
+
+
+@pytest.mark.parametrize(
+    ("scenario", "name", "expected"),
+    [
+        (PROPORTION, "credible_lower", BETA.ppf(0.025)),
+        (PROPORTION, "moda a posteriori", 8 / 23),
+        (PROPORTION, "predictive", stats.betabinom(1, 9, 16).pmf(1)),
+        (PROPORTION + "predict: 12\n", "preditiva", stats.betabinom(12, 9, 16).mean()),
+        (PROPORTION, "fator de Bayes", BETA.pdf(0.5) / stats.beta(2, 3).pdf(0.5)),
+        (RATE, "credible_upper", GAMMA.isf(0.025)),
+        (RATE + "predict: 60\n", "predictive", stats.nbinom(30, 130 / 190).mean()),
+        (RATE + "alternative: greater\n", "bayes_factor", ABOVE),
+        (RATE + "alternative: less\n", "bayes_factor", 1 / ABOVE),
+        (VALUES, "predictive", stats.t(4, scale=(14.5 * 1.2) ** 0.5).std()),
+        (VALUES + "sigma: 3\n", "credible_lower", stats.norm(8, 3 / 5**0.5).ppf(0.025)),
+    ],
+)
+def test_a_solution_states_the_right_answer(tmp_path, scenario, name, expected):
+    answer = re.search(r"Resposta: ([\d,]*\d)", solved(tmp_path, scenario, [name]))
+    assert float(read_portuguese(answer[1])) == pytest.approx(expected, rel=0.005)
+
+
+def test_no_parameter_of_the_posterior_has_a_majority(tmp_path):
+    question, _, answer = solved(tmp_path, PROPORTION, ["posteriori"]).partition("Resposta")
+    prior, *laws = re.findall(r"Beta\((\d+); (\d+)\)", question)
+    assert prior == ("2", "3")
+    assert len(set(laws)) == 4
+    assert [a for a, _ in laws].count("9") == [b for _, b in laws].count("16") == 2
+    assert "ABCD"[laws.index(("9", "16"))] + ". Beta(9; 16)" in answer
+
+
+def test_an_exercise_takes_parts_of_ones_own(tmp_path):
+    parts = [
+        {"texto": "Por quê?", "resposta": "Porque sim."},
+        {"result": "bayes.0.credible.lower", "text": "Limite com n = {{ n }}?"},
+        {"text": "Qual?", "correct": "Esta", "wrong": ["Aquela", 3]},
+        {"result": "posterior_mean", "type": "choice"},
+    ]
+    text = solved(tmp_path, PROPORTION, parts)
+    for expected in (
+        "Porque sim.",
+        "n = 20?",
+        "Aquela",
+        f"{BETA.ppf(0.025):.3f}".replace(".", ","),
+    ):
+        assert expected in text
+    assert text.count("Beta(2; 3)") == 1
+
+
+@pytest.mark.parametrize(
+    ("part", "message"),
+    [
+        ('{"txet": "a"}', "unknown key txet"),
+        ('{"text": "a"}', "nothing to be marked by"),
+        ('{"text": "{{ nada }}", "answer": "b"}', "no value named nada"),
+        (r'{"text": "$\theta$", "answer": "b"}', "backslash"),
+    ],
+)
+def test_a_bad_part_is_a_fault_at_the_lectures_line(tmp_path, part, message):
+    output = build(tmp_path, PROPORTION, f"{{{{ t.exercise([{part}]) }}}}").output
+    assert "list.md:7" in output
+    assert message in output
+
+
+def test_thirds_stay_fractions_and_a_shared_table_prints_once(tmp_path):
+    scenario = "kind: discrete\nstates: {a: 1/3, b: 2/3}\nevidence: {e: {a: 1/7, b: 1}}\n"
+    text = solved(tmp_path, scenario, ["posterior.a", "posterior.b"])
+    assert text.count("1/3") == text.count("1/7") == 2
+    assert "0,333" not in text
+
+
+def test_a_statement_is_followed_only_by_what_it_lacks(tmp_path):
+    scenario = "kind: diagnostic\nprevalence: 0.02\nsensitivity: 0.9\nspecificity: 0.8\n"
+    scenario += "statement: Atinge {prevalence%}, e o teste acha 90% deles.\n"
+    text = text_of(tmp_path, scenario, '{{ t.exercise(["ppv"]) }}')
+    assert "especificidade é 0,8" in text
+    assert "sensibilidade" not in text
+    assert "prevalência" not in text
+
+
+def test_an_absent_statement_is_the_ready_one(tmp_path):
+    assert "é 28" in text_of(tmp_path, RATE, "{{ t.statement }}")
+
+
+@pytest.mark.parametrize("symbol", ["θ", "theta"])
+def test_a_greek_symbol_reaches_formulas_and_figures(tmp_path, symbol):
+    body = '{{ t.section("update") }}\n{{ t.section("posterior") }}\n{{ t.exercise() }}'
+    text = text_of(tmp_path, RATE + f"labels: {{symbol: {symbol}}}\n", body)
+    assert "θ" in text
+    assert "λ" not in text
