@@ -10,12 +10,7 @@ from reportgen.questions.ready import Ready
 def asked(question: QuestionSpec, computed: Computed) -> list[Ready | None]:
     """For each part, its ready question; or, under the lecturer's own text, any result."""
     questions = Questions(computed)
-    return [
-        (questions.named_or_result if part.text else questions.named)(part.result)
-        if part.result
-        else None
-        for part in question.ask
-    ]
+    return [part.ready_in(questions) for part in question.ask]
 
 
 def why_unaskable(question: QuestionSpec, computed: Computed, language: str) -> str:

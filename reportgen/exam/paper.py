@@ -1,6 +1,5 @@
 """One student's questions, with their numbers and their answers, as blocks to lay out."""
 
-import re
 from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
@@ -24,7 +23,7 @@ from reportgen.questions.parts import PartSpec
 from reportgen.questions.ready import Ready
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
-from reportgen.templating.lectures import LectureSurroundings, LiveScenario, filled_lines
+from reportgen.templating.lectures import LectureSurroundings, filled_lines, own_values
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import Theme
@@ -122,21 +121,25 @@ class Composer:
         drawn = _Drawn({}, self.theme.numbers, [])
         if computed:
             spec, sections = computed.spec, Sections.within(computed, self.theme, self.content)
-            wording = Wording(sections)
+            ready = asked(written, computed)
+            wording = Wording(sections, ready)
             if written.statement:
                 _refuse_placeholders(written.statement, spec)
             statement = statement or wording.statement
-            ready = asked(written, computed)
-            live = LiveScenario(sections)
-            named = (*type(spec).model_fields, *vars(sections.results))
-            values = {name: getattr(live, name) for name in named} | {"t": live}
+            values = own_values(sections)
             answers = [it.answer.value for it in ready if it and it.answer]
             drawn = _Drawn(values, sections.theme.numbers, answers, wording)
         parts = [
             self._part(letter, stated, written.points_of(stated), its, drawn, salt)
             for letter, stated, its in zip(ascii_lowercase, written.ask, ready, strict=False)
         ]
-        return Question(number, self.blocks(statement, drawn.values), parts)
+        opening = self.blocks(statement, drawn.values)
+        if written.statement and drawn.wording:
+            worded = [
+                it.name for it, part in zip(ready, written.ask, strict=True) if it and not part.text
+            ]
+            opening += self.blocks(drawn.wording.assumptions(inline.plain(opening), worded), {})
+        return Question(number, opening, parts)
 
     def _part(
         self,
@@ -148,14 +151,11 @@ class Composer:
         salt: tuple[object, ...],
     ) -> Part:
         text, working = (
-            drawn.wording.text_and_working(ready) if ready and drawn.wording else ("", "")
+            drawn.wording.text_and_working(ready, bool(stated.answer))
+            if ready and drawn.wording
+            else ("", "")
         )
-        is_choice = stated.correct or (ready and not ready.answer)
-        sort = stated.type or ("choice" if is_choice else "numeric" if ready else "open")
-        if sort == "numeric" and is_choice:
-            raise Invalid(
-                f"{stated.result} is not a number", "ask it as a choice, or as an open part"
-            )
+        sort = stated.sort(ready)
         part = Part(
             letter,
             sort,
@@ -165,11 +165,7 @@ class Composer:
             self.blocks(stated.answer or working, drawn.values, secret=True),
             ready.name if ready else "",
         )
-        options: list[Text | str] = (
-            list(map(_as_a_phrase, [stated.correct, *stated.wrong]))
-            if stated.correct and stated.wrong
-            else []
-        )
+        options: list[Text | str] = [*stated.own_choices]
         if ready and (answer := ready.answer):
             part.value, part.printed = answer.value, answer.printed(drawn.numbers)
             if sort == "numeric":
@@ -196,12 +192,6 @@ class Composer:
             order.index(0),
         )
         part.printed = next(iter(distinct))
-
-
-def _as_a_phrase(choice: Text) -> Text:
-    """A choice such as "> 0,5" or "- 1" opens with a sign, not with a quotation or a list."""
-    signed = re.sub(r"\A(\s*\d*)(>|[-+#.)](?=\s|\Z))(?=.*\s*\Z)", r"\1\\\2", choice.content)
-    return Text(choice.name, signed)
 
 
 def _refuse_placeholders(statement: Text, spec: ScenarioSpec) -> None:

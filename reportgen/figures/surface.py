@@ -17,7 +17,9 @@ COLUMNS = 90
 SPLIT = 235
 
 
-def surface(numbers: Numbers, data: Proportion, theta: float, titles: Sequence[str]) -> Canvas:
+def surface(
+    numbers: Numbers, data: Proportion, theta: float, titles: Sequence[str], symbol: str = "θ"
+) -> Canvas:
     """`theta` is where the sampling distribution is cut."""
     canvas = Canvas(205)
     slice_at_theta = Binomial(data.n, theta)
@@ -25,7 +27,7 @@ def surface(numbers: Numbers, data: Proportion, theta: float, titles: Sequence[s
     reach = max(ends[1] - ends[0], abs(theta - data.estimate)) / 2
     low, high = max(0, min(ends[0], theta) - reach), min(1, max(ends[1], theta) + reach)
     edges = bin_edges(int(low * data.n), min(data.n, int(high * data.n) + 1))
-    x, y = Axis(low, high, "θ"), Axis(edges[0] - 0.5, edges[-1] - 0.5, "y", whole=True)
+    x, y = Axis(low, high, symbol), Axis(edges[0] - 0.5, edges[-1] - 0.5, "y", whole=True)
     plot = Plot(canvas, numbers, x, y, (0, 0, SPLIT - 8, canvas.height), titles[0])
     _shade(plot, data.n, np.linspace(low, high, COLUMNS + 1), edges)
     plot.curve([theta, theta], [y.low, y.high], PLAIN)

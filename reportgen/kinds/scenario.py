@@ -1,6 +1,7 @@
 """What every kind of scenario takes, and what it must provide."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Self
 
@@ -49,6 +50,21 @@ class Noun(str):
         return repr((self.singular, str(self)))
 
 
+_GREEK_SPELLINGS = {"lambda": "lamda", "teta": "theta", "alfa": "alpha", "gama": "gamma"}
+
+
+def _one_letter(written: str) -> str:
+    """A Latin or Greek letter, the latter also by its name, as in LaTeX."""
+    if re.fullmatch("[A-Za-zΑ-Ωα-ω]", letter := unicodedata.normalize("NFKC", written)):
+        return letter
+    name = written.removeprefix("\\")
+    case = "CAPITAL" if name.istitle() else "SMALL"
+    try:
+        return unicodedata.lookup(f"GREEK {case} LETTER {_GREEK_SPELLINGS.get(name.lower(), name)}")
+    except KeyError as error:
+        raise Invalid(f"is {written}, but must be one letter", "such as D, θ or theta") from error
+
+
 class Labels(Spec):
     """The user's words for the things in the scenario. The templates hold the defaults."""
 
@@ -72,12 +88,7 @@ class Labels(Spec):
     test: Label | None = None
     marker: Label | None = None
     parameter: Label | None = None
-    symbol: (
-        Annotated[
-            Label, check(lambda text: re.fullmatch("[A-Za-z]", text) is not None, "one letter")
-        ]
-        | None
-    ) = None
+    symbol: Annotated[Label, AfterValidator(_one_letter)] | None = None
 
 
 def _unordered(value: object) -> object:

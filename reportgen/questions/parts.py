@@ -1,10 +1,13 @@
 """The keys of a part of a question, in an exam or in a lecture's exercise."""
 
+import re
 from typing import Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, PlainValidator, model_validator
 
 from reportgen.problems import Invalid
+from reportgen.questions.lookup import Questions
+from reportgen.questions.ready import Ready
 from reportgen.reading.commas import refuse_unsure_commas
 from reportgen.reading.fields import (
     TEXTUAL,
@@ -90,3 +93,29 @@ class PartSpec(Abbreviable):
                 "give result for a number, correct and wrong for a choice, or answer for an open part",
             )
         return self
+
+    def ready_in(self, questions: Questions) -> Ready | None:
+        """Its ready question; or, under the lecturer's own text, any result."""
+        if not self.result:
+            return None
+        return (questions.named_or_result if self.text else questions.named)(self.result)
+
+    def sort(self, ready: Ready | None) -> str:
+        """numeric, choice or open."""
+        is_choice = self.correct or (ready and not ready.answer)
+        if self.type == "numeric" and is_choice:
+            raise Invalid(
+                f"{self.result} is not a number", "ask it as a choice, or as an open part"
+            )
+        return self.type or ("choice" if is_choice else "numeric" if ready else "open")
+
+    @property
+    def own_choices(self) -> list[Text]:
+        """The right one first."""
+        return [_as_a_phrase(it) for it in (self.correct, *(self.wrong or ())) if it]
+
+
+def _as_a_phrase(choice: Text) -> Text:
+    """A choice such as "> 0,5" or "- 1" opens with a sign, not with a quotation or a list."""
+    signed = re.sub(r"\A(\s*\d*)(>|[-+#.)](?=\s|\Z))(?=.*\s*\Z)", r"\1\\\2", choice.content)
+    return Text(choice.name, signed)

@@ -1,8 +1,8 @@
 """A lecture's Markdown, with its live values and included sections filled in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,9 +16,9 @@ from reportgen.markup import shield
 from reportgen.markup.dialect import Surroundings
 from reportgen.markup.fences import Line
 from reportgen.problems import Invalid
-from reportgen.questions.lookup import Questions
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words, slug
+from reportgen.templating.exercises import Exercise
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
 from reportgen.templating.references import with_references
@@ -54,8 +54,10 @@ class LiveScenario:
 
     def __getattr__(self, name: str) -> Any:
         sections = self._sections
-        if name in ("title", "statement"):
-            return sections.title if name == "title" else sections.context[name]
+        if name == "title":
+            return sections.title
+        if name == "statement":
+            return sections.context[name] or _apart(Wording(sections).statement)
         if hasattr(sections.results, name):
             return getattr(sections.results, name)
         if name in type(sections.spec).model_fields:
@@ -82,24 +84,16 @@ class LiveScenario:
     def table(self, name: str) -> Markup:
         return self._piece("table", name)
 
-    def exercise(self, ask: Sequence[str] = (), solution: str = "hidden") -> Markup:
-        """The statement, the named ready questions (or the first three), and their working."""
+    def exercise(self, ask: Any = (), solution: str = "hidden", statement: Any = None) -> Markup:
+        """The statement, the parts as in an exam (or the first three ready ones), and a solution."""
         hidden = _SOLUTIONS.read(solution) == "hidden"
         if hidden and (source := self._solved_in()):
             raise Invalid(
                 f"this exercise hides a solution that the site publishes, on the page of {source}",
                 f'set publish: false in {source}, give the exercise other numbers, or write solution="shown"',
             )
-        questions, wording = Questions(self._sections.computed), Wording(self._sections)
-        names = [ask] if isinstance(ask, str) else ask
-        asked = [questions.named(name) for name in names] or list(questions.ready.values())[:3]
-        if undefined := [ready.name for ready in asked if ready.value is None]:
-            raise Invalid(f"{undefined[0]} is undefined in this scenario")
-        parts = [list(map(Markup, wording.text_and_working(ready))) for ready in asked]
-        exercise = self._sections.render(
-            "sections/exercise.md", problem=Markup(wording.statement), parts=parts, hidden=hidden
-        )
-        solved = " ".join(ready.name for ready in asked)
+        made = Exercise(self._sections, ask, statement, partial(_filled, self._sections))
+        exercise, solved = made.markdown(hidden), " ".join(made.names)
         return _apart(exercise) if hidden else self._included("exercise", solved, exercise)
 
     @cached_property
@@ -113,6 +107,18 @@ class LiveScenario:
         if not (chosen := self._sections.spec.parts(names).find(name)):
             raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
         return self._included(kind, chosen, self._pieces[kind, chosen])
+
+
+def own_values(sections: Sections) -> dict[str, Any]:
+    """What the lecturer's own text in a question sees: each input and result, and `t`."""
+    live = LiveScenario(sections)
+    named = (*type(sections.spec).model_fields, *vars(sections.results))
+    return {name: getattr(live, name) for name in named} | {"t": live}
+
+
+def _filled(sections: Sections, text: Text) -> str:
+    lines = filled_lines(text, 0, sections.theme, own_values(sections))
+    return "\n".join(line.text for line in lines)
 
 
 def _apart(markdown: str) -> Markup:

@@ -1,32 +1,53 @@
-"""The words of a scenario's ready questions, from its kind's _questions.md."""
+"""The words of one question on a scenario, from its kind's _questions.md."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from reportgen.markup import shield
 from reportgen.questions.ready import Ready
 from reportgen.templating.faults import template_faults
 from reportgen.templating.sections import Sections
+from reportgen.templating.statements import Stated, names_law
 
 _DIVIDER = re.compile(r"^===$", re.MULTILINE)
 
 
 class Wording:
-    def __init__(self, sections: Sections) -> None:
-        self._sources = sections.theme.sources
-        self._module = sections.module("_questions")
-        # The lecturer's own words, and every number that the questions need.
-        self.statement = f"{sections.context['statement']}\n\n{self._module}"
+    def __init__(self, sections: Sections, asked: Iterable[Ready | None] = ()) -> None:
+        """With nothing `asked`, the statement has all that any part may need."""
+        self._sections = sections
+        self._names = [ready.name for ready in asked if ready]
+        self._printed: set[str] = set()
+        self._module = sections.module(
+            "_questions", stated=Stated(sections), asked=self._names, names_law=names_law
+        )
+        own = sections.context["statement"]
+        # The lecturer's own words, and every other number that the parts need.
+        self.statement = f"{own}\n\n{sections.renamed(str(self._module))}"
+        self.statement += f"\n\n{self.assumptions(str(own), self._names)}"
 
     def _call(self, macro: str, **arguments: Any) -> str:
-        with template_faults(self._sources):
-            return str(getattr(self._module, macro)(**arguments))
+        with template_faults(self._sections.theme.sources):
+            return self._sections.renamed(str(getattr(self._module, macro)(**arguments)))
 
-    def text_and_working(self, ready: Ready) -> list[str]:
+    def assumptions(self, statement: str, names: list[str]) -> str:
+        """What the named parts take for granted and the statement does not say: the prior."""
+        if not hasattr(self._module, "assumptions"):
+            return ""
+        return self._call("assumptions", text=statement, names=names).strip()
+
+    def text_and_working(self, ready: Ready, own_working: bool = False) -> list[str]:
+        """Working that several parts share, between two dividers, goes to the first of them."""
         if not ready.wording:
             return ["", ""]
         written = self._call(f"ask_{ready.wording}", **ready.about)
-        return [part.strip() for part in _DIVIDER.split(written)]
+        text, *shared, working = (part.strip() for part in _DIVIDER.split(written))
+        if own_working:
+            return [text, ""]
+        fresh = [step for step in shared if step not in self._printed]
+        self._printed.update(shared)
+        return [text, "\n\n".join([*fresh, working])]
 
     def options(self, ready: Ready) -> list[str]:
         """Of a question whose answer is not a number: as plain text, the right one first."""

@@ -62,7 +62,15 @@ class Sections:
     def render(self, *templates: str, **extra: Any) -> str:
         """The first of the templates that exists."""
         with template_faults(self.theme.sources):
-            return self.theme.markdown.select_template(templates).render(self.context | extra)
+            template = self.theme.markdown.select_template(templates)
+            return self.renamed(template.render(self.context | extra))
+
+    def renamed(self, markdown: str) -> str:
+        """Templates write the parameter's usual letter, `T`. Here it becomes labels.symbol."""
+        usual, symbol = str(self.context.get("T", "")).strip("{}"), self.spec.labels.symbol
+        if not usual or not symbol:
+            return markdown
+        return re.sub(rf"{re.escape(usual)}(?![A-Za-z])", f"{{{symbol}}}", markdown)
 
     def _templates(self, name: str) -> list[str]:
         return [f"sections/{folder}/{name}.md" for folder in self._folders]
@@ -70,11 +78,11 @@ class Sections:
     def section(self, name: str) -> str:
         return self.render(*self._templates(name))
 
-    def module(self, name: str) -> TemplateModule:
+    def module(self, name: str, **extra: Any) -> TemplateModule:
         """A template's macros as attributes, and the rest of it as its text."""
         with template_faults(self.theme.sources):
             template = self.theme.markdown.select_template(self._templates(name))
-            return template.make_module(self.context)
+            return template.make_module(self.context | extra)
 
     def whole(self) -> str:
         return "\n\n".join(self.section(name) for name in self.spec.chosen_sections())

@@ -1,0 +1,128 @@
+"""An exercise in a lecture: the parts of an exam's question, with their solution."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from string import ascii_uppercase
+from typing import Annotated, Any, NamedTuple
+
+from markupsafe import Markup
+
+from reportgen.markup import shield
+from reportgen.problems import Invalid, Place, Refused
+from reportgen.questions.lookup import Questions
+from reportgen.questions.parts import Markdown, PartSpec
+from reportgen.questions.ready import Ready
+from reportgen.reading.fields import Many, sized
+from reportgen.reading.files import Text
+from reportgen.reading.nodes import Entries, Items, Scalar
+from reportgen.reading.spec import Spec, read_spec
+from reportgen.templating.faults import template_faults
+from reportgen.templating.filters import as_text
+from reportgen.templating.questions import Wording
+from reportgen.templating.sections import Sections
+
+_NOWHERE = Place("<exercise>", 1, 1)
+
+
+class _ExerciseSpec(Spec):
+    ask: Annotated[Many[PartSpec], sized(1, 26)]
+    statement: Markdown | None = None
+
+
+class _Part(NamedTuple):
+    text: Markup
+    working: Markup
+    choices: list[Markup]
+    answer: Markup
+
+
+class Exercise:
+    def __init__(
+        self, sections: Sections, ask: Any, statement: Any, fill: Callable[[Text], str]
+    ) -> None:
+        """`fill` puts the scenario's values into a text of the lecturer's own."""
+        self._sections, self._fill = sections, fill
+        questions = Questions(sections.computed)
+        written = {"ask": ask or list(questions.ready)[:3], "statement": statement or None}
+        try:
+            self._spec = read_spec(_ExerciseSpec, self._node(written))
+        except Refused as refused:
+            first = refused.problems[0]
+            raise Invalid(first.message, first.hint) from refused
+        self._asked = [part.ready_in(questions) for part in self._spec.ask]
+        self.names = [ready.name for ready in self._asked if ready]
+        if undefined := [it.name for it in self._asked if it and it.value is None]:
+            raise Invalid(
+                f"{undefined[0]} is undefined in this scenario",
+                "it needs a proper prior" if undefined[0] == "bayes_factor" else "",
+            )
+        self._wording = Wording(sections, self._asked)
+
+    def _node(self, value: Any) -> Any:
+        """A lecture's lists and mappings, as if they had been read from an exam's file."""
+        if isinstance(value, Mapping):
+            pairs = (
+                (self._node(key), self._node(it)) for key, it in value.items() if it is not None
+            )
+            return Entries(pairs, _NOWHERE)
+        if isinstance(value, list | tuple):
+            return Items(map(self._node, value), _NOWHERE)
+        text = str(as_text(self._sections.theme.numbers, value))
+        if re.search(r"[\a\b\f\r\t\v]", text):
+            raise Invalid(
+                "a backslash between quotes was read as a control character",
+                r"double each backslash of a formula: \\theta, \\frac",
+            )
+        return Scalar.at(shield.revealed(text), _NOWHERE)
+
+    def _own(self, text: Text | None) -> str:
+        try:
+            return self._fill(text).strip() if text else ""
+        except Invalid as fault:  # without its place, it gets the lecture's line
+            raise Invalid(fault.message, fault.hint) from fault
+
+    def markdown(self, hidden: bool) -> str:
+        pairs = list(zip(self._spec.ask, self._asked, strict=True))
+        problem = self._wording.statement
+        if own := self._own(self._spec.statement):
+            worded = [ready.name for part, ready in pairs if ready and not part.text]
+            problem = f"{own}\n\n{self._wording.assumptions(own, worded)}"
+        parts = [self._part(*pair) for pair in pairs]
+        # Not through `Sections.render`, which would rename letters in the lecturer's own formulas.
+        template = self._sections.theme.markdown.get_template("sections/exercise.md")
+        with template_faults(self._sections.theme.sources):
+            return template.render(
+                self._sections.context,
+                problem=Markup(problem),
+                parts=[(part.text, part.working) for part in parts],
+                choices=[part.choices for part in parts],
+                answers=[part.answer for part in parts],
+                hidden=hidden,
+            )
+
+    def _part(self, stated: PartSpec, ready: Ready | None) -> _Part:
+        text, working = (
+            self._wording.text_and_working(ready, bool(stated.answer)) if ready else ("", "")
+        )
+        text, working = self._own(stated.text) or text, self._own(stated.answer) or working
+        is_choice = stated.sort(ready) == "choice"
+        options = list(dict.fromkeys(self._options(stated, ready, is_choice)))
+        answer, choices = "".join(options[:1]), []
+        if is_choice:
+            if len(options) < 2:
+                raise Invalid("all the choices of a part print alike")
+            choices = sorted(options, key=lambda it: hashlib.sha256((text + it).encode()).digest())
+            answer = f"{ascii_uppercase[choices.index(answer)]}. {answer}"
+        return _Part(Markup(text), Markup(working), list(map(Markup, choices)), Markup(answer))
+
+    def _options(self, stated: PartSpec, ready: Ready | None, is_choice: bool) -> list[str]:
+        """The right one first."""
+        if not ready:
+            return [self._own(it) for it in stated.own_choices]
+        if not (answer := ready.answer):
+            return [shield.shielded(it) for it in self._wording.options(ready)]
+        numbers = self._sections.theme.numbers
+        taken = [it.answer.value for it in self._asked if it and it.answer]
+        wrong = answer.wrong_choices(numbers, ready.wrong_numbers, taken) if is_choice else []
+        return [shield.shielded(it) for it in (answer.printed(numbers), *wrong)]
