@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from reportgen.quantities import Given, Inside, compare
+from reportgen.quantities import Given, Inside, Ratio, compare
 
 UNDEFINED = "—"
 MAX_DIGITS = 17
@@ -89,6 +89,8 @@ class Numbers:
         return Number("−" + text if value < 0 else text)
 
     def number(self, value: float | None, digits: int | None = None) -> Number:
+        if isinstance(value, Ratio):
+            return Number(value.fraction)
         return self._scaled(value, digits, 0, "")
 
     def percent(self, value: float | None, digits: int | None = None) -> Number:

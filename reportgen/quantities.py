@@ -2,12 +2,24 @@
 
 import math
 from decimal import Decimal
+from fractions import Fraction
 
 
 class Given(float):
     """A number that the user wrote as a decimal, and that prints with all of its digits."""
 
     __slots__ = ()
+
+
+class Ratio(float):
+    """A number that the user wrote as a fraction with no finite decimal form, and that prints so."""
+
+    __slots__ = ()
+    LARGEST_TERM = 10_000
+
+    @property
+    def fraction(self) -> Fraction:
+        return Fraction(self).limit_denominator(self.LARGEST_TERM)
 
 
 class Inside(float):
@@ -23,6 +35,8 @@ def complement(probability: float) -> float:
     """1 − p. For a given p it is exact and given too: 1 − 0.9 is 0.1, not 0.09999999999999998."""
     if isinstance(probability, Given):
         return Given(1 - Decimal(repr(probability)))
+    if isinstance(probability, Ratio):
+        return Ratio(1 - probability.fraction)
     return Inside(1 - probability) if 0 < probability < 1 else 1 - probability
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from reportgen.problems import Invalid
-from reportgen.quantities import Given
+from reportgen.quantities import Given, Ratio
 
 MAX_MAGNITUDE = 10**15
 MIN_MAGNITUDE = Fraction(1, 10**300)
@@ -137,7 +137,10 @@ def read_number(written: str) -> float:
     if len(written) <= 15 and _USUAL.fullmatch(written):
         return Given(float(written.replace(",", ".")) + 0)
     value = _within_limits(_fraction(written), written)
-    return Given(value) if 10**320 % value.denominator == 0 else float(value)
+    if 10**320 % value.denominator == 0:
+        return Given(value)
+    is_simple = value > 0 and max(value.as_integer_ratio()) <= Ratio.LARGEST_TERM
+    return Ratio(value) if is_simple else float(value)
 
 
 def read_amount(written: str) -> float:

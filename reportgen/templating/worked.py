@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from reportgen.formats import MAX_DIGITS, PLAIN_EXPONENTS, Numbers, bound_of, rounded
 from reportgen.markup.shield import shielded
+from reportgen.quantities import Ratio
 
 _OPERATORS: dict[type, tuple[Callable[[Decimal, Decimal], Decimal], str, int]] = {
     ast.Add: (operator.add, "+", 1),
@@ -79,10 +80,13 @@ def _step(
         return None
     for precision in range(numbers.digits, MAX_DIGITS + 1):
         printed = {name: rounded(value, precision) for name, value in known.items()}
+        texts = {name: numbers.decimal(value) for name, value in printed.items()}
+        for name, value in known.items():
+            if isinstance(value, Ratio):
+                printed[name] = _CALCULATOR.divide(*value.fraction.as_integer_ratio())
+                texts[name] = numbers.number(value)
         if _gives(tree, printed, result, digits):
-            return _latex(
-                tree, {name: numbers.decimal(value) for name, value in printed.items()}, numbers
-            )[0]
+            return _latex(tree, texts, numbers)[0]
     return None
 
 
@@ -135,6 +139,8 @@ def _latex(node: ast.expr, operands: Mapping[str, str], numbers: Numbers) -> tup
         return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
     match node:
+        case ast.Name(name) if "/" in operands[name]:
+            return r"\frac{{{}}}{{{}}}".format(*operands[name].split("/")), 3
         case ast.Name(name):
             text = operands[name]
             return shielded(text), 1 if text.startswith(
