@@ -57,7 +57,7 @@ def test_a_solution_states_the_right_answer(tmp_path, scenario, name, expected):
 
 def test_no_parameter_of_the_posterior_has_a_majority(tmp_path):
     question, _, answer = solved(tmp_path, PROPORTION, ["posteriori"]).partition("Resposta")
-    prior, *laws = re.findall(r"Beta\((\d+); (\d+)\)", question)
+    prior, *laws, _worked = re.findall(r"Beta\((\d+); (\d+)\)", question)
     assert prior == ("2", "3")
     assert len(set(laws)) == 4
     assert [a for a, _ in laws].count("9") == [b for _, b in laws].count("16") == 2
@@ -105,7 +105,7 @@ def test_thirds_stay_fractions_and_a_shared_table_prints_once(tmp_path):
 
 
 def test_a_statement_is_followed_only_by_what_it_lacks(tmp_path):
-    scenario = "kind: diagnostic\nprevalence: 0.02\nsensitivity: 0.9\nspecificity: 0.8\n"
+    scenario = "kind: diagnostic\nprevalence: 0.02\ntest: {sensitivity: 0.9, specificity: 0.8}\n"
     scenario += "statement: Atinge {prevalence%}, e o teste acha 90% deles.\n"
     text = text_of(tmp_path, scenario, '{{ t.exercise(["ppv"]) }}')
     assert "especificidade é 0,8" in text
