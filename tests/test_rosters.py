@@ -143,10 +143,14 @@ def test_summary_rows(site, label):
 
 
 def test_words_that_are_data(site):
-    site.write("d.csv", "tipo;g;d\nparcial;1;sim\nparcial;2;não\ntotal;3;sim\ntotal;NA;não")
+    site.write(
+        "d.csv", "tipo;g;d\nparcial;1;sim\nparcial;2;não\ntotal;3;sim\ntotal;NA;não\nFonte: HC"
+    )
     assert site.results(ROC)["missing"] == 1
     site.write("b.csv", "id;prevalence\nbaixa;1%\nalta;3%\nmédia;2%")
     assert "a/media" in run("compute", site.write("a.yaml", BRIEF + "table: b.csv")).stdout
+    site.write("b.csv", "id;prevalence\nmedia_alta;1%\nb;3%")
+    assert "a/media-alta" in run("compute", site.source / "a.yaml").stdout
 
 
 def test_cells_are_typed():

@@ -11,7 +11,9 @@ _SUMS = r"(sub-?|grand-)?tota(l|is|ls)|soma|somatorio|sum"
 _STATISTICS = (
     r"medias?|mean|average|mediana|median|desvio(-padrao)?|dp|sd|standard-deviation|variancia"
 )
-_SUMMARY = re.compile(rf"(?:{_SUMS}|(?P<statistic>{_STATISTICS}))(-geral)?(?P<more>-[a-z].*)?")
+_SUMMARY = re.compile(
+    rf"(?:{_SUMS}|(?P<statistic>{_STATISTICS}))(-geral)?(?P<more>-(d[aeo]s?|of)-.*)?"
+)
 # Beside these, "média" is the middle of a scale.
 _SCALE = re.compile(r"(baix|alt|pequen|minim|maxim|frac|curt|long)[ao]|grande|forte|leve|low|high")
 _slug = lru_cache(256)(slug)
@@ -24,7 +26,8 @@ def summary_rows(table: Table, titles: int | None = None) -> dict[int, Invalid]:
         words = ((at, cell) for at, cell in enumerate(row.cells) if cell[:1].isalpha())
         at, label = next(words, (0, ""))
         match = _SUMMARY.fullmatch(_slug(label))
-        if match and not (match["more"] and at == titles):
+        # "Média de duas medidas" may be a title, or a remark beside the data.
+        if match and not (match["more"] and (at == titles or any(row.cells[:at]))):
             found.setdefault(at, []).append((row, bool(match["statistic"])))
     faults = {}
     for at, rows in found.items():

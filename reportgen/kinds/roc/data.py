@@ -37,6 +37,12 @@ def _column(table: Table, name: str) -> int:
     return names.index(folded(name))
 
 
+def _is_note(cells: list[str]) -> bool:
+    """A lone cell such as "Fonte: HC, 2027", which is no patient with a missing value."""
+    first, *others = filter(None, cells)
+    return not others and (": " in first or not first[0].isalnum())
+
+
 @lru_cache(2)  # a batch's variants all read the same file
 def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) -> Groups:
     table = read_table(
@@ -87,4 +93,5 @@ def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) ->
     if problems:
         raise Refused(*problems)
     cases, controls = (np.array(values) for values in groups.values())
-    return Groups(cases, controls, len(table.rows) - len(measured))
+    notes = sum(_is_note(row.cells) for row in table.rows if not row.cells[at_marker])
+    return Groups(cases, controls, len(table.rows) - len(measured) - notes)
