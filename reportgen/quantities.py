@@ -31,13 +31,22 @@ class Inside(float):
     __slots__ = ()
 
 
+def as_fraction(value: float) -> Fraction:
+    """The number that was typed: a decimal as it is, and 1/3 as a third."""
+    if not isinstance(value, Given):
+        simple = Fraction(value).limit_denominator(10**7)
+        if float(simple) == value:
+            return simple
+    return Fraction(repr(float(value)))
+
+
 def complement(probability: float) -> float:
     """1 − p. For a given p it is exact and given too: 1 − 0.9 is 0.1, not 0.09999999999999998."""
     if isinstance(probability, Given):
         return Given(1 - Decimal(repr(probability)))
     if isinstance(probability, Ratio):
         return Ratio(1 - probability.fraction)
-    return Inside(1 - probability) if 0 < probability < 1 else 1 - probability
+    return Inside(1 - as_fraction(probability)) if 0 < probability < 1 else 1 - probability
 
 
 def plus(first: float, second: float) -> float:

@@ -1,11 +1,14 @@
 """The charts of a diagnostic test: predictive values, and a run of results."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from reportgen.drawing import palette
 from reportgen.figures.canvas import DASH_DOT, POSTERIOR, PRIOR, Canvas, Dot
+from reportgen.figures.nomogram import probability_ticks
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
 from reportgen.kinds.diagnostic.results import Diagnostic, Run
@@ -13,6 +16,19 @@ from reportgen.stats.diagnostic import Test, predictive_curves
 
 NPV = DASH_DOT
 MOST_NAMED_STEPS = 12
+# Past this likelihood ratio, a curve on a plain axis is a vertical line at the edge.
+STEEPEST = 300
+MOST_DECADES = 15
+
+
+def _decades(test: Test, prevalences: Sequence[float]) -> int | None:
+    """How far an axis of log odds must reach, if the curves need one."""
+    ratios = [test.likelihood_ratio(positive) for positive in (True, False)]
+    turns = [abs(math.log10(ratio)) for ratio in ratios if ratio and math.isfinite(ratio)]
+    if max(turns, default=0) < math.log10(STEEPEST):
+        return None
+    marks = [abs(math.log10(p / (1 - p))) for p in prevalences if 0 < p < 1]
+    return min(math.ceil(max(*turns, *marks, 0)) + 1, MOST_DECADES)
 
 
 def curves(
@@ -22,22 +38,38 @@ def curves(
     x_label: str,
     y_label: str,
     names: Sequence[str],
+    logit_note: str = "",
 ) -> Canvas:
     """Both predictive values against prevalence. The first of `prevalences` is the problem's own."""
     canvas, test = Canvas(180), Test(test.sensitivity, test.specificity)
-    plot = Plot(canvas, numbers, Axis(0, 1, x_label), Axis(0, 1, y_label))
-    across, ppv, npv = predictive_curves(test)
-    plot.curve([0, 1], [0, 1], PRIOR._replace(width=1))
-    plot.curve(across, npv, NPV)
-    plot.curve(across, ppv, POSTERIOR)
+    x, decades = Axis(0, 1, x_label), _decades(test, prevalences)
+    if decades:
+        ticks = dict(probability_ticks(numbers, decades)[: 2 + 2 * decades])
+        every = -(-decades // 4)
+        spaced = sorted(tick for tick in ticks.items() if round(tick[0]) % every == 0)
+        x = Axis(-decades - 0.5, decades + 0.5, f"{x_label} {logit_note}".strip(), spaced)
+
+    def placed(prevalence: ArrayLike) -> np.ndarray:
+        p = np.asarray(prevalence, float)
+        if not decades:
+            return p
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.clip(np.log10(p / (1 - p)), x.low, x.high))
+
+    plot = Plot(canvas, numbers, x, Axis(0, 1, y_label))
+    across, ppv, npv = predictive_curves(test, x.high * math.log(10) if decades else 9)
+    plot.curve(placed(across), across, PRIOR._replace(width=1))
+    plot.curve(placed(across), npv, NPV)
+    plot.curve(placed(across), ppv, POSTERIOR)
     for prevalence in prevalences[:1]:
-        plot.vertical(prevalence)
+        plot.vertical(float(placed(prevalence)))
     for position, prevalence in enumerate(prevalences):
+        at = float(placed(prevalence))
         for value, pen in ((test.ppv(prevalence), POSTERIOR), (test.npv(prevalence), NPV)):
             if value is not None:
-                plot.points(prevalence, value, Dot(pen.colour, hollow=position > 0))
+                plot.points(at, value, Dot(pen.colour, hollow=position > 0))
                 if position == 0:
-                    plot.label(prevalence, value, numbers.number(value), pen.colour, "below")
+                    plot.label(at, value, numbers.number(value), pen.colour, "below")
     canvas.legend(
         list(zip((POSTERIOR, NPV, PRIOR._replace(width=1)), names, strict=True)), plot.left
     )

@@ -11,6 +11,12 @@ from reportgen.stats.diagnostic import Frequencies
 
 MOST_ICONS = 1000
 NODE_HEIGHT = 40
+STRIP_HEIGHT = 30
+CELLS = ("tp", "fn", "fp", "tn")
+
+
+def _count(numbers: Numbers, counts: Frequencies, name: str) -> str:
+    return "<\u00a01" if name in counts.scarce else numbers.number(getattr(counts, name))
 
 
 def tree(
@@ -25,10 +31,9 @@ def tree(
     canvas = Canvas(194)
     levels = (172, 97, 22)
     colours = (palette.PRESENT, palette.ABSENT)
-    leaves = (counts.tp, counts.fn, counts.fp, counts.tn)
 
     def node(
-        x: float, level: int, width: float, count: int, name: str, colour: str, strong: bool = False
+        x: float, level: int, width: float, count: str, name: str, colour: str, strong: bool = False
     ) -> None:
         y = levels[level]
         swatch = Swatch(
@@ -37,7 +42,7 @@ def tree(
         canvas.boxes(
             [x - width / 2, y - NODE_HEIGHT / 2, x + width / 2, y + NODE_HEIGHT / 2], swatch
         )
-        figure = numbers.number(count)
+        figure = _count(numbers, counts, count)
         size = min(12, 12 * (width - 8) / lettering.width(figure, 12, bold=True))
         name = lettering.wrap(name, TYPE_SIZE, width - 8)
         lift = 4 * name.count("\n")
@@ -52,8 +57,8 @@ def tree(
         x, y = (start + end) / 2 + side * (7 if level else 10), (top + bottom) / 2 + 4
         canvas.text(x, y, name, "left" if side > 0 else "right", colour=colour, bold=True)
 
-    node(WIDTH / 2, 0, 170, counts.population, unit, palette.INK)
-    for state, total in enumerate((counts.present, counts.absent)):
+    node(WIDTH / 2, 0, 170, "population", unit, palette.INK)
+    for state, total in enumerate(("present", "absent")):
         x = WIDTH * (1 + 2 * state) / 4
         edge(WIDTH / 2, x, 0, edges[state])
         node(x, 1, 170, total, states[state], colours[state])
@@ -61,20 +66,21 @@ def tree(
             leaf = 2 * state + result
             leaf_x = WIDTH * (1 + 2 * leaf) / 8
             edge(x, leaf_x, 1, edges[2 + leaf])
-            node(leaf_x, 2, 102, leaves[leaf], results[result], colours[state], strong=not result)
+            node(leaf_x, 2, 102, CELLS[leaf], results[result], colours[state], strong=not result)
     return canvas
 
 
 def icons(numbers: Numbers, counts: Frequencies, names: Sequence[str], magnified: str) -> Canvas:
-    """`names` are those of the four groups. A state too rare to fill an icon is magnified."""
+    """`names` are those of the four groups. One too small to fill an icon gets a strip of its own,
+    headed by `magnified` and what an icon is worth there.
+    """
     groups = (counts.tp, counts.fn, counts.fp, counts.tn)
     shown = min(counts.population, MOST_ICONS)
     columns = 50 if shown > 300 else 25 if shown > 100 else 20
     pitch = min(WIDTH / columns, 16)
     rows = -(-shown // columns)
-    rare = 0 if counts.present <= counts.absent else 2
-    magnify = counts.population > shown
-    canvas = Canvas(rows * pitch + 3 + (34 if magnify else 0))
+    small = [at for at, count in enumerate(groups) if 0 < count * shown < counts.population]
+    canvas = Canvas(rows * pitch + 3 + STRIP_HEIGHT * len(small))
     left, top = (WIDTH - (columns - 1) * pitch) / 2, canvas.height - 3 - pitch / 2
 
     def dots(size: float) -> list[Dot]:
@@ -94,21 +100,27 @@ def icons(numbers: Numbers, counts: Frequencies, names: Sequence[str], magnified
                 ends.append((left + start * pitch, y, left + (stop - 0.5) * pitch, y))
         canvas.dot_rows(ends, dot, pitch)
 
-    bounds = [round(total * shown / counts.population) for total in accumulate(groups, initial=0)]
+    bounds = [
+        (2 * total * shown // counts.population + 1) // 2 for total in accumulate(groups, initial=0)
+    ]
     for (first, last), dot in zip(pairwise(bounds), dots(pitch * 0.76), strict=True):
         draw(first, last, dot, top)
-    if magnify:
-        canvas.text(left - 3, 20, lettering.wrap(magnified, TYPE_SIZE, WIDTH - left, 1), "left")
-        ends = [min(end, columns) for end in accumulate(groups[rare : rare + 2], initial=0)]
-        for (first, last), dot in zip(
-            pairwise(ends), dots(pitch * 0.76)[rare : rare + 2], strict=True
-        ):
-            draw(first, last, dot, 6)
+    for strip, group in enumerate(reversed(small)):
+        worth, level = 1, strip * STRIP_HEIGHT + 6
+        while groups[group] > columns * worth:
+            worth *= 10
+        heading = f"{magnified} {numbers.number(worth)}: {names[group]}"
+        canvas.text(
+            left - 3, level + 12, lettering.wrap(heading, TYPE_SIZE, WIDTH - left, 1), "left"
+        )
+        draw(0, round(groups[group] / worth), dots(pitch * 0.76)[group], level)
 
     for row in (2, 0):
         labels = [
             lettering.wrap(
-                f"{numbers.number(groups[group])}: {names[group]}", TYPE_SIZE, WIDTH / 2 - 16
+                f"{_count(numbers, counts, CELLS[group])}: {names[group]}",
+                TYPE_SIZE,
+                WIDTH / 2 - 16,
             )
             for group in (row, row + 1)
         ]

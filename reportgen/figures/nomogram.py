@@ -37,7 +37,7 @@ def nomogram(
     def height(log_odds: float) -> float:
         return (BOTTOM + TOP) / 2 + log_odds / reach * (TOP - BOTTOM) / 2
 
-    chances = _probability_ticks(numbers, reach)
+    chances = probability_ticks(numbers, reach)
     factors: list[tuple[float, str]] = [
         (power / 2, numbers.decimal(Decimal(1).scaleb(power)))
         for power in sorted(range(1 - 2 * reach, 2 * reach), key=abs)
@@ -71,7 +71,7 @@ def nomogram(
     return canvas
 
 
-def _probability_ticks(numbers: Numbers, reach: int) -> list[tuple[float, str]]:
+def probability_ticks(numbers: Numbers, reach: int) -> list[tuple[float, str]]:
     """Log odds with their probability, the most wanted first."""
     tails = [Decimal(1).scaleb(-power) for power in range(1, reach + 1)]
     ticks: list[tuple[float, str]] = []

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from pydantic import Field, model_validator
 
 from reportgen.problems import Invalid
+from reportgen.quantities import as_fraction
 from reportgen.reading.fields import Positive, Real
 from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Spec
@@ -30,8 +31,9 @@ class RangeSpec(Spec):
         return int((to - start) / step + Decimal("1e-9")) + 1
 
     def value(self, position: int) -> Decimal:
-        """In decimal arithmetic, so that 0.05 + 2 × 0.05 is 0.15."""
-        return (Decimal(repr(self.start)) + position * Decimal(repr(self.step))).normalize()
+        """In exact arithmetic, so that 0.05 + 2 × 0.05 is 0.15, and −1 + 3 × 1/3 is 0."""
+        value = as_fraction(self.start) + position * as_fraction(self.step)
+        return Decimal(repr(float(value))).normalize()
 
     def values(self, limit: int) -> list[float]:
         if self.count > limit:

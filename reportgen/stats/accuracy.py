@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.quantities import complement
 from reportgen.stats.diagnostic import Test
 from reportgen.stats.discrete import ratio, update
 from reportgen.stats.distributions import Beta, critical_z
@@ -122,9 +123,9 @@ class Counts:
         if factor.lower is None or factor.upper is None:
             return Estimate(value)
         ends = [
-            update((prevalence, 1 - prevalence), (end / (1 + end), 1 / (1 + end))).posterior[
-                not positive
-            ]
+            update(
+                (prevalence, complement(prevalence)), (end / (1 + end), 1 / (1 + end))
+            ).posterior[not positive]
             for end in (factor.lower, factor.upper)
         ]
         return Estimate(value, *(ends if positive else ends[::-1]))

@@ -4,10 +4,12 @@ Pairs over the states are in the order (present, absent).
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from reportgen.quantities import Inside, complement
+from reportgen.quantities import Inside, as_fraction, complement
 from reportgen.stats.discrete import Update, ratio, update
 
 
@@ -35,9 +37,9 @@ class Test:
         return self.after(False, prevalence).posterior[1]
 
 
-def predictive_curves(test: Test) -> tuple[list[float], list[float], list[float]]:
-    """Prevalences from 0 to 1, denser near the ends, with the ppv and npv of each (NaN if none)."""
-    prevalences = [1 / (1 + math.exp(-step / 8)) for step in range(-72, 73)]
+def predictive_curves(test: Test, reach: float = 9) -> tuple[list[float], list[float], list[float]]:
+    """Prevalences whose log odds run to ±`reach`, with the ppv and npv of each (NaN if none)."""
+    prevalences = [1 / (1 + math.exp(-reach * step / 72)) for step in range(-72, 73)]
 
     def share(part: float, rest: float) -> float:
         return part / (part + rest) if part + rest else math.nan
@@ -47,27 +49,39 @@ def predictive_curves(test: Test) -> tuple[list[float], list[float], list[float]
     return prevalences, ppv, [share(tn * (1 - p), fn * p) for p in prevalences]
 
 
-def _both(first: float, second: float) -> float:
-    return first * second
+@dataclass(frozen=True)
+class _Combined(Test):
+    """Keeps its error rates, which 1 − x would lose where x is all but 1."""
+
+    errors: tuple[float, float]
+
+    def likelihood(self, positive: bool) -> tuple[float, float]:
+        missed, alarmed = self.errors
+        return (self.sensitivity, alarmed) if positive else (missed, self.specificity)
 
 
-def _either(first: float, second: float) -> float:
-    union = first + second * (1 - first)
-    return Inside(union) if max(first, second) < 1 and union > 0 else round(union)
+def _combined(first: Test, second: Test, agreed: bool) -> Test:
+    """Gives the result `agreed` only when both tests do, they being independent in each state."""
+    pairs = zip(first.likelihood(agreed), second.likelihood(agreed), strict=True)
+    present, absent = (as_fraction(one) * as_fraction(other) for one, other in pairs)
+    right = (present, 1 - absent) if agreed else (1 - present, absent)
+
+    def marked(chance: Fraction) -> float:
+        return Inside(chance) if 0 < chance < 1 else float(chance)
+
+    return _Combined(
+        marked(right[0]), marked(right[1]), (marked(1 - right[0]), marked(1 - right[1]))
+    )
 
 
 def in_series(first: Test, second: Test) -> Test:
-    """Positive only when both are, the tests being independent in each state."""
-    return Test(
-        _both(first.sensitivity, second.sensitivity), _either(first.specificity, second.specificity)
-    )
+    """Positive only when both are."""
+    return _combined(first, second, True)
 
 
 def in_parallel(first: Test, second: Test) -> Test:
-    """Positive when either is, the tests being independent in each state."""
-    return Test(
-        _either(first.sensitivity, second.sensitivity), _both(first.specificity, second.specificity)
-    )
+    """Positive when either is."""
+    return _combined(first, second, False)
 
 
 @dataclass(frozen=True)
@@ -84,23 +98,31 @@ class Frequencies:
     positive: int
     negative: int
     exact: bool
+    # The counts above that were rounded to 0, though such cases do occur.
+    scarce: list[str]
+
+
+def _counts(
+    test: Test, prevalence: float, population: int, rounding: Callable[[Fraction], Any]
+) -> dict[str, Any]:
+    present = rounding(population * as_fraction(prevalence))
+    absent = population - present
+    tp = rounding(present * as_fraction(test.sensitivity))
+    tn = rounding(absent * as_fraction(test.specificity))
+    fn, fp = present - tp, absent - tn
+    cells = {"tp": tp, "fn": fn, "fp": fp, "tn": tn}
+    return cells | {"present": present, "absent": absent, "positive": tp + fp, "negative": fn + tn}
 
 
 def frequencies(test: Test, prevalence: float, population: int) -> Frequencies:
-    remainders = []
-
-    def share(count: int, probability: float) -> int:
-        expected = count * Fraction(repr(probability))
-        nearest = math.floor(expected + Fraction(1, 2))
-        remainders.append(abs(expected - nearest))
-        return nearest
-
-    present = share(population, prevalence)
-    absent = population - present
-    tp, tn = share(present, test.sensitivity), share(absent, test.specificity)
-    fn, fp = present - tp, absent - tn
-    exact = max(remainders) < 1e-9
-    return Frequencies(population, present, absent, tp, fn, fp, tn, tp + fp, fn + tn, exact)
+    """In `population`, times ten until no branch that can occur is rounded to nobody."""
+    while True:
+        expected = _counts(test, prevalence, population, Fraction)
+        whole = _counts(test, prevalence, population, lambda count: (2 * count + 1) // 2)
+        scarce = [name for name, count in whole.items() if expected[name] and not count]
+        if not scarce or population * 10 > MAX_POPULATION:
+            return Frequencies(population, **whole, exact=whole == expected, scarce=scarce)
+        population *= 10
 
 
 MAX_POPULATION = 10**15

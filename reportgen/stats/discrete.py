@@ -93,7 +93,14 @@ def expected_loss(probabilities: Sequence[float | None], losses: Sequence[float]
     """The mean loss of one action, whose loss in each state is given."""
     if None in probabilities:
         return None
-    return math.fsum((p or 0) * loss for p, loss in zip(probabilities, losses, strict=True))
+    return weighted_mean([p or 0 for p in probabilities], losses)
+
+
+def weighted_mean(probabilities: Sequence[float], values: Sequence[float]) -> float:
+    """Where gains cancel losses, what is left of their last digits is noise, and is dropped."""
+    terms = [p * value for p, value in zip(probabilities, values, strict=True)]
+    total, size = math.fsum(terms), math.fsum(map(abs, terms))
+    return total if abs(total) == size else round(total, 12 - math.floor(math.log10(size))) + 0
 
 
 def ratio(top: float | None, bottom: float | None) -> float | None:

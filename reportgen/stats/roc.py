@@ -36,7 +36,8 @@ class Marker:
             )
 
         groups = placements(self.cases, self.controls), placements(self.controls, self.cases)
-        area = float(groups[0].mean())
+        halves = np.rint(groups[0] * 2 * len(self.controls)).sum()
+        area = float(halves) / (2 * len(self.cases) * len(self.controls))
         if min(map(len, groups)) < 2:
             return Estimate(area)
         margin = critical_z(level) * math.sqrt(
@@ -54,10 +55,12 @@ class Marker:
 
         In a tie the most sensitive wins. It is infinite if all should be called the same.
         """
-        errors = miss_weight * (1 - self.tp / len(self.cases)) + alarm_weight * self.fp / len(
-            self.controls
+        missed, alarmed = (
+            (len(self.cases) - self.tp) / len(self.cases),
+            self.fp / len(self.controls),
         )
-        at = int(np.flatnonzero(errors <= errors.min() + 1e-13 * (miss_weight + alarm_weight))[0])
+        errors = miss_weight * missed + alarm_weight * alarmed
+        at = int(np.flatnonzero(errors <= errors.min() * (1 + 1e-14))[0])
         return self._cutoff_below(at)
 
     def spread_cutoffs(self, most: int) -> list[float]:

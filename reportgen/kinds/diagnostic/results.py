@@ -221,7 +221,9 @@ def diagnose(
             *negative.joint,
         )
     )
-    in_icons = in_tree if in_tree <= ICONS else population_to_show(ICONS, *prior, at_least=5)
+    tree = icons = frequencies(test, prevalence, in_tree)
+    if tree.population > ICONS:
+        icons = frequencies(test, prevalence, population_to_show(ICONS, *prior, at_least=5))
     return Diagnostic(
         prevalence=prevalence,
         sensitivity=test.sensitivity,
@@ -237,8 +239,8 @@ def diagnose(
         prior_odds=ratio(*prior),
         positive=positive,
         negative=negative,
-        frequencies=frequencies(test, prevalence, in_tree),
-        icons=frequencies(test, prevalence, in_icons),
+        frequencies=tree,
+        icons=icons,
         even_prevalence=ratio(positive.likelihood[1], sum(positive.likelihood)),
         prevalences=[_performance(name, test, p) for name, p in (other_prevalences or {}).items()],
         sequences=[_run(prior, tests, results) for results in sequences],

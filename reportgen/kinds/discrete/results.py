@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.quantities import Inside
-from reportgen.stats.discrete import Update, best, expected_loss, log, update_in_turn
+from reportgen.stats.discrete import Update, best, expected_loss, log, update_in_turn, weighted_mean
 
 MOST_ROWS = 60
 
@@ -156,7 +156,7 @@ def infer(
 
 def _summary(values: Sequence[float], posterior: Sequence[float], level: float) -> Summary:
     pairs = sorted(zip(values, posterior, strict=True))
-    mean = math.fsum(value * p for value, p in pairs)
+    mean = weighted_mean(posterior, values)
     totals = list(accumulate(p for _, p in pairs))
     first, last = (
         next((at for at, total in enumerate(totals) if total >= share - 1e-12), len(pairs) - 1)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.kinds.roc.data import Groups
 from reportgen.kinds.study import Study
-from reportgen.quantities import Given
+from reportgen.quantities import Given, complement
 from reportgen.stats.accuracy import Counts, Estimate
 from reportgen.stats.diagnostic import Test
 from reportgen.stats.roc import Marker
@@ -87,7 +88,10 @@ def _group(values: np.ndarray) -> Group:
     """The mean of one value would be that value."""
     if len(values) == 1:
         return Group(1, None, None)
-    return Group(len(values), float(values.mean()), float(values.std(ddof=1)))
+    mean = float(values.mean())
+    if abs(mean) < 1e-3 * np.abs(values).mean():  # they cancel, and binary noise would show
+        mean = float(sum(Decimal(repr(value)) for value in values.tolist()) / len(values))
+    return Group(len(values), mean, float((values - values[0]).std(ddof=1)))
 
 
 def _bulk(groups: Groups, pooled: np.ndarray) -> list[float]:
@@ -113,7 +117,7 @@ def analyse(
 ) -> Roc:
     prevalence = study.prevalence
     weights = (
-        (losses.false_negative * prevalence, losses.false_positive * (1 - prevalence))
+        (losses.false_negative * prevalence, losses.false_positive * complement(prevalence))
         if losses and prevalence
         else None
     )
