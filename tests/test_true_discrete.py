@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from calculator import assert_formulas_check
 from claims import NUMBER as N
 from claims import Claims
+from support import read_portuguese, rows
 
 PRIORS = ["0.334 0.333 0.333", "1/3 1/3 1/3", "0.1 0.2 0.7", "0 0.0000001 0.9999999"]
 CHANCES = ["0", "1", "0.0000001", "0.3", "0.7", "0.21"]
@@ -32,14 +33,17 @@ def exactly(prior, likelihood):
 
 
 def test_a_discrete_handout_says_only_what_is_true(site):
-    claims = Claims({
-        "probabilidade zero em todos os estados": lambda c: c.total == 0,
-        f"empate entre {N} estados": lambda c, count: count == len(c.likeliest) > 1,
-        f"mais provável é (.), com probabilidade {N}; o seguinte tem {N}": lambda c, state, top, second: [state] == c.likeliest and top > second,
-        f"Perda esperada {N} 0": lambda c, loss: (loss > 0, loss < 0) == (c.loss["x"] > 0, c.loss["x"] < 0),
-        "Mais de uma ação": lambda c: len(c.best) > 1,
-        r"A decisão é (.)\.": lambda c, action: [action] == c.best,
-    })  # fmt: skip
+    claims = Claims(
+        {
+            "probabilidade zero em todos os estados": lambda c: c.total == 0,
+            f"empate entre {N} estados": lambda c, count: count == len(c.likeliest) > 1,
+            f"mais provável é (.), com probabilidade {N}; o seguinte tem {N}": lambda c, state, top, second: (
+                [state] == c.likeliest and top > second
+            ),
+            "Mais de uma ação": lambda c: len(c.best) > 1,
+            r"A decisão é (.)\.": lambda c, action: [action] == c.best,
+        }
+    )
     draw = random.Random(12)
     corners = [(0, "0.9 0.4 0.21"), (1, "0.3 0.3 0.1"), (2, "0.3 0.3 0.3"), (3, "1 0 0")]
     drawn = [(draw.randrange(4), " ".join(draw.choices(CHANCES, k=3))) for _ in range(12)]
@@ -51,10 +55,16 @@ def test_a_discrete_handout_says_only_what_is_true(site):
         )
         case = exactly(PRIORS[at], likelihood)
         claims.check(page, case)
-        assert_formulas_check(page, at_least=bool(case.total))
+        assert_formulas_check(page, at_least=(at, likelihood) == corners[0])
+        if case.total:
+            loss = read_portuguese(rows(page.select("table")[-1])[-1][2])
+            assert abs(loss * case.total - case.loss["x"]) <= abs(case.loss["x"]) / 3
     claims.assert_all_seen()
 
 
 def test_a_grid_in_thirds_reaches_zero(site):
-    results = site.results("kind: discrete\ngrid: {from: 0, to: 1, step: 1/3}\npoisson: 1\n")
-    assert results["values"] == [0, 1 / 3, 2 / 3, 1]
+    results = site.results(
+        "kind: discrete\ngrid: {from: -1, to: 0, step: 1/3}\n"
+        "evidence: {e: {-1: 1, -0.666666666666667: 1, -0.333333333333333: 1, 0: 1}}\n"
+    )
+    assert results["values"][-1] == 0

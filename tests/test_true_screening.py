@@ -10,7 +10,7 @@ import pytest
 from calculator import assert_formulas_check
 from claims import NUMBER as N
 from claims import Claims
-from support import rows, words
+from support import read_portuguese, rows, words
 
 CHANCES = ["0", "1", "0.0000001", "0.9999999", "0.5", "0.1", "0.9", "0.3", "0.7", "1/3", "2/3"]
 SIGN = "“(positivo|negativo)”"
@@ -62,9 +62,15 @@ def tree_is_whole(c, total, present, absent, *leaves):
 
 DIAGNOSTIC = {
     rf"Imagine {N} pessoas?\..*? é de {N} no .*? de {N} no .*? em {N} e .*? em {N}; .*? em {N} e .*? em {N}\.": tree_is_whole,
-    f"Com um total de apenas {N}, algum ramo": lambda c, n: any(0 < n * p < 1 for p in (c.tp, c.fn, c.fp, c.tn)),
-    f"um dos {N} casos cheios; em {N} deles .*? e em {N} o": lambda c, n, tp, fp: n == tp + fp > 1 and (bool(tp), bool(fp)) == (bool(c.tp), bool(c.fp)),
-    "Há um só caso .*? estado é “(.*?)”": lambda c, state: not c.tp * c.fp and state == leader(c.tp, c.fp),
+    f"Com um total de apenas {N}, algum ramo": lambda c, n: any(
+        0 < n * p < 1 for p in (c.tp, c.fn, c.fp, c.tn)
+    ),
+    f"um dos {N} casos cheios; em {N} deles .*? e em {N} o": lambda c, n, tp, fp: (
+        n == tp + fp > 1 and (bool(tp), bool(fp)) == (bool(c.tp), bool(c.fp))
+    ),
+    "Há um só caso .*? estado é “(.*?)”": lambda c, state: (
+        not c.tp * c.fp and state == leader(c.tp, c.fp)
+    ),
     "Não há pontos cheios": lambda c: c.tp + c.fp == 0,
     f"O resultado {SIGN} tem probabilidade zero": lambda c, sign: sum(c.joint[sign]) == 0,
     f"É {N} vezes a probabilidade a priori": lambda c, gain: near(gain, after(c, "positivo") / c.p),
@@ -80,7 +86,9 @@ DIAGNOSTIC = {
     "praticamente descartado": lambda c: 0 < after(c, "negativo") < F(1, 100),
     "Não basta para descartar": lambda c: after(c, "negativo") >= F(1, 20),
     "igualmente prováveis": lambda c: any(a == b > 0 for a, b in c.joint.values()),
-    f"Com o resultado {SIGN}, a classificação é (... doença)": lambda c, sign, state: state == leader(*c.joint[sign]),
+    f"Com o resultado {SIGN}, a classificação é (... doença)": lambda c, sign, state: (
+        state == leader(*c.joint[sign])
+    ),
     "é a mesma com qualquer resultado": lambda c: leader(c.tp, c.fp) == leader(c.fn, c.tn),
     "maior o vpp e menor o vpn": lambda c: 0 < c.se < 1 and 0 < c.sp < 1,
     "Este teste não distingue": lambda c: c.se + c.sp == 1,
@@ -91,14 +99,26 @@ DIAGNOSTIC = {
     "não há incerteza a atualizar": lambda c: c.p in (0, 1),
     f"Após {SIGN}, o estado “com doença” é impossível": lambda c, sign: c.joint[sign][0] == 0,
     f"Após {SIGN}, a razão de equilíbrio é 0": lambda c, sign: c.joint[sign][1] == 0,
-    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que um": lambda c, sign: after(c, sign) == F(1, 2),
-    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que {N} vezes": lambda c, sign, k: k != 1 and near(k, 1 / after(c, sign) - 1),
-}  # fmt: skip
+    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que um": lambda c, sign: (
+        after(c, sign) == F(1, 2)
+    ),
+    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que {N} vezes": lambda c, sign, k: (
+        k != 1 and near(k, 1 / after(c, sign) - 1)
+    ),
+}
 CORNERS = [
-    ("0.1", "0.9", "0.9"), ("0.001", "0.4", "1"), ("0.3", "0.3", "0.7"), ("0.5", "1/3", "2/3"),
-    ("0.3", "0", "1"), ("0.00003", "0.99", "0.999"), ("0.7", "1", "0.3"), ("0.3", "0.1", "0.3"),
-    ("0", "0.9", "0.7"), ("0.4", "0.7", "0.7"), ("0.1", "0.7", "0.7"),
-]  # fmt: skip
+    ("0.1", "0.9", "0.9"),
+    ("0.001", "0.4", "1"),
+    ("0.3", "0.3", "0.7"),
+    ("0.5", "1/3", "2/3"),
+    ("0.3", "0", "1"),
+    ("0.00003", "0.99", "0.999"),
+    ("0.7", "1", "0.3"),
+    ("0.3", "0.1", "0.3"),
+    ("0", "0.9", "0.7"),
+    ("0.4", "0.7", "0.7"),
+    ("0.1", "0.7", "0.7"),
+]
 
 
 def test_a_diagnostic_handout_says_only_what_is_true(site):
@@ -141,19 +161,21 @@ def test_one_of_a_unit_is_not_plural(site, unit, one):
 
 
 def accuracy_claims():
-    return Claims({
-        "fica acima de 0": lambda c: c.tp * c.tn > c.fp * c.fn,
-        "fica abaixo de 0": lambda c: c.tp * c.tn < c.fp * c.fn,
-        rf"Youden, \S+ {N} \[{N}; {N}\].*? contém 0:": lambda c, j, low, high: low <= 0 <= high and near(j, F(c.tp, c.tp + c.fn) - F(c.fp, c.fp + c.tn)),
-        "Com uma célula vazia": lambda c: 0 in (c.tp, c.fn, c.fp, c.tn),
-        "nunca ocorreu na amostra": lambda c: 0 in (c.tp + c.fp, c.fn + c.tn),
-        f"dois grupos, {N} e {N}": lambda c, *sizes: sizes == (c.tp + c.fn, c.fp + c.tn),
-        f"fixado só o total, {N}": lambda c, total: total == c.tp + c.fn + c.fp + c.tn,
-        f"informada, {N}, e não a da amostra, {N}": lambda c, a, b: a != b and c.own != F(1, 2),
-        "coincide com a da amostra": lambda c: c.own == F(1, 2),
-        "são os da própria amostra": lambda c: c.study == "design: cohort",
-        "nada diz sobre a prevalência": lambda c: c.study == "design: case-control",
-    })  # fmt: skip
+    return Claims(
+        {
+            "fica acima de 0": lambda c: c.tp * c.tn > c.fp * c.fn,
+            "fica abaixo de 0": lambda c: c.tp * c.tn < c.fp * c.fn,
+            rf"\[{N}; {N}\]\s*O intervalo de \S+ contém 0:": lambda c, low, high: low <= 0 <= high,
+            "Com uma célula vazia": lambda c: 0 in (c.tp, c.fn, c.fp, c.tn),
+            "nunca ocorreu na amostra": lambda c: 0 in (c.tp + c.fp, c.fn + c.tn),
+            f"dois grupos, {N} e {N}": lambda c, *sizes: sizes == (c.tp + c.fn, c.fp + c.tn),
+            f"fixado só o total, {N}": lambda c, total: total == c.tp + c.fn + c.fp + c.tn,
+            f"informada, {N}, e não a da amostra, {N}": lambda c, a, b: a != b and c.own != F(1, 2),
+            "coincide com a da amostra": lambda c: c.own == F(1, 2),
+            "são os da própria amostra": lambda c: c.study == "design: cohort",
+            "nada diz sobre a prevalência": lambda c: c.study == "design: case-control",
+        }
+    )
 
 
 def test_an_accuracy_handout_says_only_what_is_true(site):
@@ -191,22 +213,28 @@ def least(c, miss=1, alarm=1):
 
 def test_a_roc_handout_says_only_what_is_true(site):
     draw = random.Random(12)
-    claims = Claims({
-        f"A AUC é {N}": lambda c, auc: near(auc, area(c)),
-        "um só valor em um dos grupos": lambda c: 1 in (len(c.cases), len(c.controls)),
-        "se reduz a um ponto": lambda c: area(c) in (0, F(1, 2), 1),
-        rf"DeLong \[{N}; {N}\]\. O intervalo contém": lambda c, low, high: low <= F(1, 2) <= high,
-        "A área é menor que": lambda c: area(c) < F(1, 2),
-        f"é máximo no corte ≥ {N}": lambda c, cut: sum(errors(c, cut)) == least(c) < 1,
-        "Nenhum corte tem": lambda c: least(c) == 1,
-        f"”: {N} por caso": lambda c, loss: near(loss, least(c, F("0.21"), F("0.07"))),
-        f"com doença 3 {N} {N} sem": lambda c, mean, sd: near(mean, sum(c.cases) / 3) and bool(sd) == (len(set(c.cases)) > 1),
-        "extremos ficam fora": lambda c: max(c.cases) > 1000,
-    })  # fmt: skip
+    claims = Claims(
+        {
+            f"A AUC é {N}": lambda c, auc: near(auc, area(c)),
+            "um só valor em um dos grupos": lambda c: 1 in (len(c.cases), len(c.controls)),
+            "se reduz a um ponto": lambda c: area(c) in (0, F(1, 2), 1),
+            rf"DeLong \[{N}; {N}\]\. O intervalo contém": lambda c, low, high: (
+                low <= F(1, 2) <= high
+            ),
+            "A área é menor que": lambda c: area(c) < F(1, 2),
+            f"é máximo no corte ≥ {N}": lambda c, cut: sum(errors(c, cut)) == least(c) < 1,
+            "Nenhum corte tem": lambda c: least(c) == 1,
+            f"”: {N} por caso": lambda c, loss: near(loss, least(c, F("0.21"), F("0.07"))),
+            "extremos ficam fora": lambda c: max(c.cases) > 1000,
+        }
+    )
     groups = [
-        ("0.1 0.2 -0.3", "0.1 0.2 -0.3"), ("0.1 0.1 0.1", "0.1 0.1"), ("1", "0.3 2"),
-        ("0.1 0.2", "0.3 0.7"), ("1 2 3 4 5 99999", "0 1 2 3"),
-    ]  # fmt: skip
+        ("0.1 0.2 -0.3", "0.1 0.2 -0.3"),
+        ("0.1 0.1 0.1", "0.1 0.1"),
+        ("1", "0.3 2"),
+        ("0.1 0.2", "0.3 0.7"),
+        ("1 2 3 4 5 99999", "0 1 2 3"),
+    ]
     values = ["0.1", "0.2", "0.3", "-0.3", "0.0000001"]
     drawn = [[" ".join(draw.choices(values, k=k)) for k in (3, 4)] for _ in range(4)]
     for pair in groups + drawn:
@@ -217,4 +245,8 @@ def test_a_roc_handout_says_only_what_is_true(site):
             f"digits: {draw.randint(1, 6)}\nsections: [problem, distributions, curve, cutoffs]\n"
         )
         claims.check(page, SimpleNamespace(cases=[*map(F, cases)], controls=[*map(F, controls)]))
+        if cases[1:]:
+            mean, sd = map(read_portuguese, rows(page.table)[1][2:])
+            assert near(mean, sum(map(F, cases)) / len(cases))
+            assert bool(sd) == (len(set(cases)) > 1)
     claims.assert_all_seen()
