@@ -61,7 +61,8 @@ def tree_is_whole(c, total, present, absent, *leaves):
 
 
 DIAGNOSTIC = {
-    rf"Imagine {N} pessoas?\..*? é de {N} no .*? de {N} no .*? em {N} e .*? em {N}; .*? em {N} e .*? em {N}\.": tree_is_whole,
+    rf"Imagine {N} pessoas?\..*? é de {N} no .*? de {N} no "
+    rf".*? em {N} e .*? em {N}; .*? em {N} e .*? em {N}\.": tree_is_whole,
     f"Com um total de apenas {N}, algum ramo": lambda c, n: any(
         0 < n * p < 1 for p in (c.tp, c.fn, c.fp, c.tn)
     ),
