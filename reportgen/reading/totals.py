@@ -35,7 +35,7 @@ def summary_rows(table: Table, titles: int | None = None) -> dict[int, Invalid]:
         others = [
             row.cells[at]
             for row in table.rows
-            if row.number not in numbers and row.cells[at:] and row.cells[at]
+            if row.number not in numbers and any(row.cells[at : at + 1]) and any(row.cells[1:])
         ]
         # In a column of categories, such as a total or partial surgery, the word is data.
         is_category = 2 * len(set(others)) <= len(others) > 0
