@@ -183,19 +183,23 @@ def schema() -> None:
 @click.option(
     "-o", "--output", "out", type=PATH, required=True, help="A folder for this exam alone."
 )
+@click.option(
+    "--redraw", is_flag=True, help="Draw every paper again, even if its numbers or letters change."
+)
 @language_option
 @jobs_option
-def exam(file: Path, out: Path, lang: str | None, jobs: int | None) -> None:
+def exam(file: Path, out: Path, redraw: bool, lang: str | None, jobs: int | None) -> None:
     """Write a paper and a key for each student, key.csv and a Moodle bank."""
     with working(jobs, prints=True) as (pool, progress):
         from reportgen.course.discovery import Sources
         from reportgen.course.loading import Course
         from reportgen.exam.loading import Exam, only_exam
-        from reportgen.exam.writing import write_exam
+        from reportgen.exam.writing import printed_in, write_exam
 
         course = Course(Sources(file))
-        exam = Exam(course, *only_exam(course), lang)
-        report = write_exam(exam, file, out, pool, progress)
+        path, node = only_exam(course)
+        exam = Exam(course, path, node, lang, None if redraw else printed_in(out, file))
+        report = write_exam(exam, file, out, pool, progress, redraw)
     if remark := exam.remark():
         say(remark)
     finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")

@@ -156,7 +156,7 @@ def read_lecture(
     front, node, front_lines = head
     key: tuple[str, ...] = ("date",)
     try:
-        date = _date(front.date, front.language or language) if front.date else None
+        date = read_date(front.date, front.language or language) if front.date else None
         scenarios = {}
         for alias, name in front.uses.items():
             key = ("uses", alias)
@@ -193,7 +193,7 @@ def read_lecture(
     )
 
 
-def _date(written: str, language: str) -> datetime.date:
+def read_date(written: str, language: str) -> datetime.date:
     hint = "write it as year-month-day, like 2027-03-08"
     parts = re.split(r"[/.-]", written)
     if len(parts[-1]) == 4:

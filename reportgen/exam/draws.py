@@ -2,16 +2,22 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain, islice, product
 from typing import Any
 
 from reportgen.course.batches import choices_by_key
 from reportgen.course.loading import Course
+from reportgen.exam.guard import Guard
+from reportgen.exam.inputs import input_hashes
+from reportgen.exam.record import KeptQuestion
 from reportgen.kinds.computed import Computed
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 from reportgen.reading.nodes import Entries, Items
-from reportgen.reading.paths import check_values, with_value
+from reportgen.reading.numbers import read_number
+from reportgen.reading.paths import Key, check_values, with_value
 from reportgen.reading.spec import read_spec
 from reportgen.site.published import PublishedSite
 
@@ -22,6 +28,17 @@ MAX_SEARCHED = 3000
 def shuffled_number(*parts: object) -> int:
     """The same on every machine and in every release of Python."""
     return int.from_bytes(hashlib.sha256("\0".join(map(str, parts)).encode()).digest())
+
+
+def _plain(node: Any) -> Any:
+    """A written value for the record, where 2% and 0,02 are the same."""
+    if isinstance(node, dict):
+        return {str(key): _plain(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return list(map(_plain, node))
+    with suppress(Invalid):
+        return float(read_number(str(node)))
+    return str(node)
 
 
 class Draws:
@@ -35,9 +52,10 @@ class Draws:
         place: Place | None,
         fault: Callable[[Computed], str],
         site: PublishedSite,
+        results: Sequence[str],
     ) -> None:
-        scenario = course.find_scenario(name)
-        self.name, self.place, self._fault = name, place, fault
+        self.scenario = scenario = course.find_scenario(name)
+        self.name, self.place, self.fault = name, place, fault
         self._model, self._node = type(scenario.spec), scenario.node
         self._files = course.files_for((course.sources.root / scenario.source).parent)
         self._choices = choices_by_key(self._model, draw) if isinstance(draw, Entries) else {}
@@ -46,35 +64,79 @@ class Draws:
             if isinstance(values, Items):
                 check_values(self._model, key, values)
         self.count = math.prod(map(len, self._choices.values()))
-        self._site = site
-        self._tried: dict[int, Computed | Problem] = {}
+        self.keys = list(self._choices)
+        self._guard = Guard(site, results, self.keys, self._files)
+        self._computed: dict[int, Computed] = {}
+        self._leaks: dict[int, Invalid | None] = {}
+        self._faults: dict[int, Problem | None] = {}
 
-    def _drawn(self, number: int) -> Computed | Problem:
-        if number not in self._tried:
-            problems: list[Problem] = []
-            with collecting(problems):
-                self._tried[number] = self._read(number)
-            if problems:
-                self._tried[number] = problems[0]
-        return self._tried[number]
-
-    def _read(self, number: int) -> Computed:
-        node = self._node
+    def _chosen(self, number: int) -> Iterator[tuple[Key, Any]]:
         for key, values in self._choices.items():
             number, position = divmod(number, len(values))
-            node = with_value(node, key, values[position])
-        spec = read_spec(self._model, node, self._files)
-        drawn = [key.steps for key in self._choices if key.steps[0] not in spec.DATA_KEYS]
-        for other in self._site.working_through(spec):
-            if all(other.spec.at(steps) == spec.at(steps) for steps in drawn):
-                raise Invalid(
-                    f"the published page {other.id} has these numbers",
-                    f"draw other values, or set publish: false in {other.source}",
-                )
-        computed = Computed.of(spec)
-        if fault := self._fault(computed):
-            raise Invalid(fault)
-        return computed
+            yield key, values[position]
+
+    def _written(self, number: int) -> Any:
+        node = self._node
+        for key, value in self._chosen(number):
+            node = with_value(node, key, value)
+        return node
+
+    def values(self, number: int) -> dict[str, Any]:
+        return {str(key): _plain(value) for key, value in self._chosen(number)}
+
+    @cached_property
+    def numbers(self) -> dict[Key, list[float]]:
+        """The plain numbers that each key may take, up to as many as are ever searched."""
+        return {
+            key: [it for it in map(_plain, islice(values, MAX_SEARCHED)) if isinstance(it, float)]
+            for key, values in self._choices.items()
+        }
+
+    def computed(self, number: int) -> Computed:
+        if number not in self._computed:
+            spec = read_spec(self._model, self._written(number), self._files)
+            self._computed[number] = Computed.of(spec)
+        return self._computed[number]
+
+    def leak(self, number: int) -> Invalid | None:
+        if number not in self._leaks:
+            self._leaks[number] = self._guard.leak(self.computed(number), self._written(number))
+        return self._leaks[number]
+
+    def _fault_of(self, number: int) -> Problem | None:
+        if number not in self._faults:
+            problems: list[Problem] = []
+            with collecting(problems):
+                if leak := self.leak(number):
+                    raise leak
+                if fault := self.fault(self.computed(number)):
+                    raise Invalid(fault)
+            self._faults[number] = problems[0] if problems else None
+        return self._faults[number]
+
+    @cached_property
+    def _positions(self) -> list[dict[str, int]]:
+        return [
+            {repr(_plain(value)): at for at, value in enumerate(values)}
+            for values in self._choices.values()
+        ]
+
+    def find(self, kept: KeptQuestion) -> int:
+        """The draw that has the printed numbers, however the ranges are now written."""
+        steps, size = [], 1
+        for key, positions in zip(self.keys, self._positions, strict=True):
+            allowed = list(positions.values())
+            if str(key) in kept.drawn:
+                if (value := repr(kept.drawn[str(key)])) not in positions:
+                    raise Invalid(f"{key} can no longer be {value.removesuffix('.0')}")
+                allowed = [positions[value]]
+            steps.append([size * at for at in allowed])
+            size *= len(self._choices[key])
+        for number in islice(map(sum, product(*steps)), MAX_SEARCHED):
+            with collecting([]):
+                if kept.inputs.items() <= input_hashes(self.computed(number).spec).items():
+                    return number
+        raise Invalid(f"the numbers of {self.name} have changed")
 
     def _candidates(self, salt: tuple[object, ...], id: str) -> Iterator[int]:
         if id.isdecimal():
@@ -85,25 +147,35 @@ class Draws:
             yield (shuffled_number(*salt, "start") + step * int(id)) % self.count
         for attempt in range(RANDOM_TRIES):
             yield shuffled_number(*salt, id, attempt) % self.count
-        yield self._possible[shuffled_number(*salt, id) % len(self._possible)]
 
     @cached_property
-    def _possible(self) -> list[int]:
-        numbers = (
-            range(self.count)
-            if self.count <= MAX_SEARCHED
-            else [shuffled_number(n) % self.count for n in range(MAX_SEARCHED)]
-        )
-        if possible := [number for number in numbers if isinstance(self._drawn(number), Computed)]:
-            return possible
-        reason = self._drawn(numbers[0])
-        assert isinstance(reason, Problem)
+    def _searched(self) -> Sequence[int]:
+        if self.count <= MAX_SEARCHED:
+            return range(self.count)
+        return [shuffled_number(n) % self.count for n in range(MAX_SEARCHED)]
+
+    def first(self, salt: tuple[object, ...], id: str, allows: Callable[[int], bool]) -> int | None:
+        """The first of this student's candidates that is allowed."""
+
+        def is_allowed(number: int) -> bool:
+            with collecting([]):
+                return allows(number)
+            return False
+
+        def last_resort() -> Iterator[int]:
+            if possible := list(filter(is_allowed, self._searched)):
+                yield possible[shuffled_number(*salt, id) % len(possible)]
+
+        return next(chain(filter(is_allowed, self._candidates(salt, id)), last_resort()), None)
+
+    def drawn_for(self, salt: tuple[object, ...], id: str) -> int:
+        number = self.first(salt, id, lambda number: not self._fault_of(number))
+        if number is not None:
+            return number
+        reason = self._fault_of(self._searched[0])
+        assert reason
         raise Refused(
             Problem(
                 f"no draw of {self.name} can be asked: {reason.message}", self.place, reason.hint
             )
         )
-
-    def drawn_for(self, salt: tuple[object, ...], id: str) -> Computed:
-        tried = map(self._drawn, self._candidates(salt, id))
-        return next(drawn for drawn in tried if isinstance(drawn, Computed))

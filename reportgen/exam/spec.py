@@ -83,6 +83,7 @@ class RosterSpec(Abbreviable):
 class ExamSpec(Spec):
     KEYS: ClassVar = COMMON_KEYS | Words(
         kind="tipo",
+        date="data",
         seed="semente",
         instructions="instruções",
         students="alunos|estudantes",
@@ -92,6 +93,7 @@ class ExamSpec(Spec):
 
     kind: Annotated[str, OneOf(FILE_KINDS.among([EXAM]))]
     title: Label
+    date: Label | None = None
     seed: Count = 1
     language: Language | None = None
     instructions: Markdown | None = None

@@ -4,10 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reportgen.exam.loading import Exam, Paper
+from reportgen.exam.copies import Paper
+from reportgen.exam.loading import Exam
+from reportgen.exam.migration import OldFolder
 from reportgen.exam.moodle import moodle_xml
+from reportgen.exam.record import RECORD, PaperRecord, read_record
 from reportgen.output.folder import opened
-from reportgen.output.manifest import Record
+from reportgen.output.manifest import Manifest, Record, read_manifest
 from reportgen.output.pool import SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
 from reportgen.output.report import Report, problems_of
@@ -45,6 +48,7 @@ def compose(paper: Paper) -> Composed:
     instructions = composer.blocks(paper.exam.instructions, {})
     about = paper.context.about() | {
         "title": paper.exam.title,
+        "date": paper.date,
         "student": student,
         "instructions": instructions,
     }
@@ -88,23 +92,43 @@ def _bank(papers: list[Paper]) -> bytes:
     return moodle_xml(papers[0].exam.title, variants)
 
 
-def write_exam(exam: Exam, source: Path, out: Path, pool: Pool, progress: Progress) -> Report:
+def _refuse_another_exam(manifest: Manifest, out: Path, source: Path) -> None:
+    for output in manifest.outputs.values():
+        if output.source != source.name:
+            raise Invalid(
+                f"{out} holds another exam, {output.source}", "give each exam its own folder"
+            )
+
+
+def printed_in(out: Path, source: Path) -> PaperRecord | OldFolder | None:
+    """What is known of the papers that the folder already holds."""
+    manifest = read_manifest(out)
+    if not manifest or manifest.edition != "exam":
+        return read_record(out)
+    _refuse_another_exam(manifest, out, source)
+    has_papers = any(name.startswith(f"{PAPERS}/") for name in manifest.outputs)
+    return read_record(out) or (OldFolder(out) if has_papers else None)
+
+
+def write_exam(
+    exam: Exam, source: Path, out: Path, pool: Pool, progress: Progress, redraw: bool = False
+) -> Report:
+    """Nothing is written until all is made, so a failure leaves the folder as it was."""
+    record = exam.record()
     papers, place = exam.papers, Place(str(source))
     planned = [
         f"{folder}/{paper.student.file}" for paper in papers for folder in (PAPERS, KEYS)
     ] + [BOUND, KEY_TABLE, KEY_BOOK, MOODLE]
-    made: list[str] = []
+    made: dict[str, bytes] = {}
     key_rows: dict[str, list[list[object]]] = {}
     with opened(out, "exam") as folder:
-        if other := next(
-            (it.source for it in folder.manifest.outputs.values() if it.source != source.name), None
-        ):
-            raise Invalid(f"{out} holds another exam, {other}", "give each exam its own folder")
+        _refuse_another_exam(folder.manifest, out, source)
+        if not redraw and read_record(out) not in (None, exam.printed, record):
+            raise Invalid(f"another run has just changed the papers in {out}", "run this one again")
         folder.check_free(planned)
 
         def store(name: str, content: bytes) -> None:
-            folder.write(name, Record(source.name, "", {}), {name: content})
-            made.append(name)
+            made[name] = content
             progress(name, len(planned))
 
         def deliver(paper: Paper, composed: Composed) -> None:
@@ -126,13 +150,16 @@ def write_exam(exam: Exam, source: Path, out: Path, pool: Pool, progress: Progre
                 parts = (
                     (
                         f"{paper.student.id} {paper.student.name}".strip(),
-                        (out / PAPERS / paper.student.file).read_bytes(),
+                        made[f"{PAPERS}/{paper.student.file}"],
                     )
                     for paper in papers
                 )
                 store(BOUND, merged(parts, exam.spec.title, numbers.language, two_sided=True))
-        # After a failure, an older bound copy or key would no longer match the papers.
-        kept = set(made)
-        folder.forget(lambda name, _: bool(made) and name not in kept)
-        problems += folder.finish()
-    return Report(made, list(dict.fromkeys(problems)))
+        if problems:
+            return Report([], list(dict.fromkeys(problems)))
+        # The record goes first, and stays out of the manifest so that nothing ever removes it.
+        folder.put(RECORD, record.to_bytes())
+        for name in planned:
+            folder.write(name, Record(source.name, "", {}), {name: made[name]})
+        folder.forget(lambda name, _: name not in made)
+        return Report(planned, folder.finish())

@@ -53,7 +53,7 @@ class Folder:
         self._enter(name, record)
         # The page goes last, so that a browser never finds it without its pictures.
         for path in sorted(changed, key=lambda path: path == name):
-            self._put(path, files[path])
+            self.put(path, files[path])
         return bool(changed)
 
     def check_free(self, names: Iterable[str]) -> None:
@@ -85,7 +85,7 @@ class Folder:
             self.manifest.stamp = ""
         content = self.manifest.to_bytes()
         if digest_of(self.path / MANIFEST) != digest(content):
-            self._put(MANIFEST, content)
+            self.put(MANIFEST, content)
         (self.path / JOURNAL).unlink(missing_ok=True)
         return problems
 
@@ -132,7 +132,7 @@ class Folder:
             place=Place(str(blocked or path)),
         )
 
-    def _put(self, name: str, data: bytes) -> None:
+    def put(self, name: str, data: bytes) -> None:
         aside, path = self.path / ASIDE, self.path / name
         try:
             aside.write_bytes(data)

@@ -1,6 +1,6 @@
 """Which pages work through a problem, so that neither an exam nor an exercise gives it away."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -25,10 +25,13 @@ class PublishedSite:
 
     def working_through(self, spec: ScenarioSpec) -> Iterator[Scenario]:
         """The scenarios with these data, each under the id and source of a page that works it."""
-        yield from (it for it in self._published.handouts if it.spec.shows_data_of(spec))
+        return self.working(lambda it: it.spec.shows_data_of(spec))
+
+    def working(self, is_wanted: Callable[[Scenario], object]) -> Iterator[Scenario]:
+        yield from filter(is_wanted, self._published.handouts)
         for lecture in self._published.lectures:
-            if lecture.uses_data_of(spec):
-                yield from (it for it in self._worked_in(lecture) if it.spec.shows_data_of(spec))
+            if any(map(is_wanted, lecture.scenarios.values())):
+                yield from filter(is_wanted, self._worked_in(lecture))
 
     def _worked_in(self, lecture: PublishedLecture) -> list[Scenario]:
         if lecture.source not in self._worked:

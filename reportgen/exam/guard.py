@@ -1,0 +1,95 @@
+"""Whether a published page gives away a draw, or the answer to one of its parts."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from reportgen.course.files import NamedFiles
+from reportgen.course.scenarios import Scenario
+from reportgen.exam.inputs import numbers_in, problem_keys
+from reportgen.kinds.computed import Computed
+from reportgen.problems import Invalid, Place, collecting
+from reportgen.quantities import settled
+from reportgen.questions.lookup import Questions
+from reportgen.reading.nodes import Scalar
+from reportgen.reading.paths import Key, read_key, with_value
+from reportgen.reading.spec import Spec, entry, read_spec
+from reportgen.site.published import PublishedSite
+
+_ABSENT = Scalar.at("", Place(""), bare=True)
+
+
+class Guard:
+    """`results` are what one question asks for, and `keys` what it draws."""
+
+    def __init__(
+        self, site: PublishedSite, results: Sequence[str], keys: Sequence[Key], files: NamedFiles
+    ) -> None:
+        self._site, self._results, self._keys, self._files = site, results, keys, files
+        self._published: dict[tuple[str, int], dict[str, float]] = {}
+
+    def leak(self, computed: Computed, node: Any) -> Invalid | None:
+        spec = computed.spec
+        drawn = [key.steps for key in self._keys if key.steps[0] not in spec.DATA_KEYS]
+        for other in self._site.working_through(spec):
+            if all(other.spec.at(steps) == spec.at(steps) for steps in drawn):
+                return Invalid(
+                    f"the published page {other.id} has these numbers",
+                    f"draw other values, or set publish: false in {other.source}",
+                )
+        answers = self._answers(computed)
+        data = {key: set(numbers_in(getattr(spec, key))) for key in spec.DATA_KEYS}
+
+        def shared(other: Scenario) -> list[str]:
+            """The results that the other has too, and from the same inputs."""
+            if other.spec.kind != spec.kind or all(
+                numbers.isdisjoint(numbers_in(getattr(other.spec, key)))
+                for key, numbers in data.items()
+            ):
+                return []
+            if (key := (other.source, id(other.spec))) not in self._published:
+                self._published[key] = {}
+                with collecting([]):
+                    self._published[key] = self._answers(other.computed())
+            same = answers.items() & self._published[key].items()
+            # By coincidence 20/40 is 25/50; then one input changed alone changes the answer.
+            for path, value in _differences(spec, other.spec, other.node, problem_keys(spec)):
+                if same:
+                    same &= self._with(computed, node, path, value).items()
+            return sorted(name for name, _ in same)
+
+        for other in self._site.working(shared) if answers else ():
+            return Invalid(
+                f"the published page {other.id} has the same {shared(other)[0]}, from the same inputs",
+                f"draw an input that it depends on, or set publish: false in {other.source}",
+            )
+        return None
+
+    def _answers(self, computed: Computed) -> dict[str, float]:
+        questions, answers = Questions(computed), {}
+        for name in self._results:
+            with collecting([]):
+                if isinstance(value := questions.named_or_result(name).value, int | float):
+                    answers[name] = settled(value)
+        return answers
+
+    def _with(self, computed: Computed, node: Any, path: str, value: Any) -> dict[str, float]:
+        model = type(computed.spec)
+        with collecting([]):
+            changed = with_value(node, read_key(model, path), _ABSENT if value is None else value)
+            return self._answers(Computed.of(read_spec(model, changed, self._files)))
+        return {}
+
+
+def _differences(
+    ours: Spec, theirs: Spec, node: Any, keys: Sequence[str]
+) -> Iterator[tuple[str, Any]]:
+    """Each dotted key that differs, with their value as it was written."""
+    for name in keys:
+        mine, other = getattr(ours, name), getattr(theirs, name)
+        key = type(ours).model_fields[name].alias or name
+        written = entry(type(theirs), node, key)
+        if isinstance(mine, Spec) and isinstance(other, Spec) and isinstance(written, dict):
+            inner = _differences(mine, other, written, list(type(mine).model_fields))
+            yield from ((f"{key}.{path}", value) for path, value in inner)
+        elif mine != other:
+            yield key, written
