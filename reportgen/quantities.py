@@ -1,7 +1,8 @@
 """Floats that remember something about how they must be printed."""
 
 import math
-from decimal import Decimal
+from collections.abc import Iterable
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
 
@@ -49,11 +50,40 @@ def complement(probability: float) -> float:
     return Inside(1 - as_fraction(probability)) if 0 < probability < 1 else 1 - probability
 
 
+def as_typed(value: float) -> Fraction:
+    """The number that a double stands for: one tenth for 0.1, and a third for 1/3."""
+    return Fraction(_decimal_or_fraction(value))
+
+
+def _decimal_or_fraction(value: float) -> Decimal | Fraction:
+    shortest = Decimal(value if isinstance(value, int) else repr(float(value)))
+    if isinstance(value, Given | int) or float(f"{value:.14g}") == value:
+        return shortest
+    simple = Fraction(value).limit_denominator(10**6)
+    return simple if float(simple) == value else shortest
+
+
+def exact_sums(values: Iterable[float]) -> tuple[Fraction, Fraction]:
+    """The sum of the values as typed, and that of their squares."""
+    terms = [_decimal_or_fraction(value) for value in values]
+    decimals = [term for term in terms if isinstance(term, Decimal)]
+    fractions = [term for term in terms if isinstance(term, Fraction)]
+    # Decimals add much faster than fractions, and these digits hold the square of any double.
+    with localcontext(Context(prec=1400)):
+        first, second = (Fraction(sum(term**power for term in decimals)) for power in (1, 2))
+    # Unlike denominators would make an exact sum grow without bound, so far digits are cut.
+    for term in fractions:
+        first, second = first + term, second + term**2
+        if second.denominator.bit_length() > 5000:
+            first, second = (Fraction(round(x * 10**700), 10**700) for x in (first, second))
+    return first, second
+
+
 def plus(first: float, second: float) -> float:
     """The sum, which is given when both terms are given or whole."""
     if isinstance(first, Given | int) and isinstance(second, Given | int):
         return Given(Decimal(repr(first)) + Decimal(repr(second)))
-    return first + second
+    return float(as_typed(first) + as_typed(second))
 
 
 def unsaturated(ratio: float) -> float:

@@ -9,9 +9,9 @@ import numpy as np
 from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import WIDTH, Canvas, Dot, Pen
-from reportgen.figures.densities import padded
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.formats import Numbers
+from reportgen.stats.windows import padded
 
 MOST_NAMED = 30
 DOT = Dot(palette.ACCENT, 5)

@@ -1,10 +1,6 @@
 """Prior, likelihood and posterior as curves, zoomed to where the mass is."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from reportgen.drawing import palette
 from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key
@@ -14,56 +10,9 @@ from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Bayes
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.intervals import Interval
+from reportgen.stats.windows import View, bulk, padded, peak, trace, window
 
 PENS = (PRIOR, LIKELIHOOD, POSTERIOR)
-# A prior this many times wider than the posterior and the likelihood is shown only in part.
-WIDEST_PRIOR = 5
-Window = tuple[float, float]
-
-
-def bulk(law: Distribution) -> Window:
-    """Where nearly all the mass is, short of the far reaches of a heavy tail."""
-    low, high = law.quantile(0.0005), law.upper_quantile(0.0005)
-    first, third = law.quantile(0.1), law.upper_quantile(0.1)
-    return max(low, first - 3 * (third - first)), min(high, third + 3 * (third - first))
-
-
-def padded(low: float, high: float, support: Window) -> Window:
-    """A little wider, and out to a boundary of the support that is near anyway."""
-    span = max(high - low, abs(high) * 1e-12, 1e-200)
-    start, end = support
-    return (
-        start if low - start < 0.3 * span else low - 0.05 * span,
-        end if end - high < 0.3 * span else high + 0.05 * span,
-    )
-
-
-def window(analyses: Sequence[Bayes], theta0: float | None = None) -> Window:
-    ends = [end for one in analyses for law in (one.posterior, one.likelihood) for end in bulk(law)]
-    span = max(ends) - min(ends)
-    optional = [bulk(one.prior) for one in analyses if one.prior.proper]
-    for extra in optional + ([] if theta0 is None else [(theta0, theta0)]):
-        if max(*ends, *extra) - min(*ends, *extra) <= WIDEST_PRIOR * span:
-            ends += extra
-    return padded(min(ends), max(ends), analyses[0].posterior.SUPPORT)
-
-
-def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Points of the density, closer together where its mass is."""
-    start, end = np.clip(bulk(law), low, high)
-    xs = np.unique(np.concatenate([np.linspace(low, high, 90), np.linspace(start, end, 110)]))
-    return xs, law.density(xs)
-
-
-def peak(law: Distribution, low: float, high: float) -> float:
-    """How high to draw. A density that is infinite at a boundary is followed only so far."""
-    xs, ys = trace(law, low, high)
-    margin = 0.015 * (high - low)
-    keep = np.ones(len(xs), bool)
-    for end in law.SUPPORT:
-        if np.isfinite(end) and np.isinf(law.density(end)):
-            keep &= np.abs(xs - end) >= margin
-    return float(ys[keep].max())
 
 
 def shade(plot: Plot, law: Distribution, part: Interval, fill: str) -> None:
@@ -72,13 +21,8 @@ def shade(plot: Plot, law: Distribution, part: Interval, fill: str) -> None:
         plot.area(*trace(law, low, high), fill)
 
 
-def _laws(one: Bayes) -> list[tuple[Distribution, Any]]:
-    laws = (one.prior, one.likelihood, one.posterior)
-    return [(law, pen) for law, pen in zip(laws, PENS, strict=True) if law.proper]
-
-
-def _height(one: Bayes, span: Window) -> float:
-    return 1.12 * max(peak(law, *span) for law, _ in _laws(one)) or 1
+def _height(one: Bayes, view: View) -> float:
+    return 1.12 * max(peak(one.curves[at], *view.span) for at in view.shown) or 1
 
 
 def _legend(analyses: Sequence[Bayes], names: Sequence[str]) -> list[tuple[Key, str]]:
@@ -95,13 +39,20 @@ def update(
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    canvas, span = Canvas(170), window([bayes], theta0)
-    plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, _height(bayes, span), y_label))
-    for law, pen in _laws(bayes):
-        plot.curve(*trace(law, *span), pen)
-    if theta0 is not None:
-        plot.vertical(theta0, theta0_label)
-    canvas.legend(_legend([bayes], names), plot.left)
+    """The three curves in one plot, or side by side where no one scale would show them all."""
+    canvas, views = Canvas(170), bayes.views(theta0)
+    width, lefts = WIDTH / len(views), []
+    for column, view in enumerate(views):
+        area = (column * width, 0, (column + 1) * width, canvas.height)
+        up = Axis(0, _height(bayes, view), "" if column else y_label)
+        plot = Plot(canvas, numbers, Axis(*view.span, x_label), up, area)
+        # The solid posterior goes first, so that a dashed curve on top of it still shows.
+        for at in reversed(view.shown):
+            plot.curve(*trace(bayes.curves[at], *view.span), PENS[at])
+        if theta0 is not None:
+            plot.vertical(theta0, theta0_label)
+        lefts.append(plot.left)
+    canvas.legend(_legend([bayes], names), lefts[0])
     return canvas
 
 
@@ -112,19 +63,26 @@ def panels(
     x_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    """Up to six updates on one horizontal scale unless that would make a spike of some."""
-    grid = Panels.in_grid(len(analyses))
-    canvas, shared = grid.canvas(), window(analyses)
-    spans = [window([one]) for one in analyses]
-    if min(high - low for low, high in spans) > (shared[1] - shared[0]) / 12:
-        spans = [shared] * len(spans)
-    for position, (one, title, span) in enumerate(zip(analyses, titles, spans, strict=True)):
-        area = grid.area(position)
-        plot = Plot(
-            canvas, numbers, Axis(*span), Axis(0, _height(one, span), ticks=[]), area, title
-        )
-        for law, pen in _laws(one):
-            plot.curve(*trace(law, *span), pen._replace(width=pen.width * 0.85))
+    """A few updates, on one horizontal scale unless that would make a spike of some."""
+    cells = [
+        (one, title, view)
+        for one, title in zip(analyses, titles, strict=True)
+        for view in one.views(faint_prior=True)
+    ]
+    grid = Panels.in_grid(len(cells))
+    canvas = grid.canvas()
+    shared = window(
+        [law for one in analyses for law in one.curves[1:]], [one.prior for one in analyses]
+    )
+    narrowest = min(view.span[1] - view.span[0] for _, _, view in cells)
+    if len(cells) == len(analyses) and narrowest > (shared[1] - shared[0]) / 12:
+        cells = [(one, title, view._replace(span=shared)) for one, title, view in cells]
+    for position, (one, title, view) in enumerate(cells):
+        up = Axis(0, _height(one, view), ticks=[])
+        plot = Plot(canvas, numbers, Axis(*view.span), up, grid.area(position), title)
+        for at in reversed(view.shown):
+            pen = PENS[at]._replace(width=PENS[at].width * 0.85)
+            plot.curve(*trace(one.curves[at], *view.span), pen)
     canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
     canvas.legend(_legend(analyses, names), 12)
     return canvas

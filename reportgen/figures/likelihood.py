@@ -7,12 +7,12 @@ import numpy as np
 
 from reportgen.drawing import palette
 from reportgen.figures.canvas import DASH_DOT, LIKELIHOOD, WIDTH, Canvas, Dot, Pen
-from reportgen.figures.densities import Window, padded
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Likelihood
 from reportgen.stats.likelihood import Cut, likelihood_interval
 from reportgen.stats.model import Model
+from reportgen.stats.windows import Window, padded
 
 BRACKET = Pen(palette.INK, 1.1)
 MARK = Dot(palette.LIKELIHOOD)

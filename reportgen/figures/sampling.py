@@ -11,6 +11,7 @@ from reportgen.figures.canvas import PLAIN, POSTERIOR, PRIOR, Canvas, Dot, Key, 
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Prediction
+from reportgen.stats import windows
 from reportgen.stats.counts import CountDistribution, Sampling, bin_edges
 from reportgen.stats.distributions import Distribution, Normal
 from reportgen.stats.intervals import Interval
@@ -115,7 +116,7 @@ def estimates(
     """Simulated proportions under the normal curve that approximates them."""
     law = Normal(theta, math.sqrt(theta * (1 - theta) / n))
     low, high = (histogram.edges[0] - 0.7) / n, (histogram.edges[-1] - 0.3) / n
-    xs, ys = densities.trace(law, low, high)
+    xs, ys = windows.trace(law, low, high)
     ys = ys * (histogram.edges[1] - histogram.edges[0]) / n
     canvas = Canvas(155)
     plot = Plot(
@@ -155,12 +156,12 @@ def predictive(
             plot.curve(np.repeat(edges, 2)[1:-1] - 0.5, np.repeat(histogram.shares, 2), PRIOR)
     else:
         curves = [law for law in laws if isinstance(law, Distribution)]
-        ends = [end for law in curves[: 1 if vague else 2] for end in densities.bulk(law)]
-        span = densities.padded(min(ends), max(ends), curves[0].SUPPORT)
-        top = 1.12 * max(densities.peak(law, *span) for law in curves)
+        ends = [end for law in curves[: 1 if vague else 2] for end in windows.bulk(law)]
+        span = windows.padded(min(ends), max(ends), curves[0].SUPPORT)
+        top = 1.12 * max(windows.peak(law, *span) for law in curves)
         plot = Plot(Canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
         for law, pen in zip(curves, pens, strict=False):
-            plot.curve(*densities.trace(law, *span), pen)
+            plot.curve(*windows.trace(law, *span), pen)
     plot.canvas.legend(list(zip(keys, names, strict=True))[: len(laws)][::-1], plot.left)
     return plot.canvas
 
@@ -178,7 +179,7 @@ def intervals(
     ]
     if theta0 is not None and abs(theta0 - ends[1]) < 2 * (max(ends) - min(ends)):
         ends.append(theta0)
-    low, high = densities.padded(min(ends), max(ends), (-math.inf, math.inf))
+    low, high = windows.padded(min(ends), max(ends), (-math.inf, math.inf))
     names = [lettering.wrap(name, TICK_SIZE, 150, max_lines=1) for name, *_ in rows]
     y = Axis(0.4 - len(rows), 1.1, ticks=[(-row, name) for row, name in enumerate(names)])
     canvas = Canvas(48 + 15 * len(rows))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.drawing import palette
-from reportgen.figures import densities, sampling
+from reportgen.figures import sampling
 from reportgen.figures.canvas import LIKELIHOOD, PLAIN, Canvas, Swatch
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
+from reportgen.stats import windows
 from reportgen.stats.counts import Binomial, bin_edges
 from reportgen.stats.proportion import Proportion
 
@@ -23,7 +24,7 @@ def surface(
     """`theta` is where the sampling distribution is cut."""
     canvas = Canvas(205)
     slice_at_theta = Binomial(data.n, theta)
-    ends = densities.bulk(data.scaled_likelihood())
+    ends = windows.bulk(data.scaled_likelihood())
     reach = max(ends[1] - ends[0], abs(theta - data.estimate)) / 2
     low, high = max(0, min(ends[0], theta) - reach), min(1, max(ends[1], theta) + reach)
     edges = bin_edges(int(low * data.n), min(data.n, int(high * data.n) + 1))
@@ -41,7 +42,7 @@ def surface(
     )
     sampling.draw_bars(top, masses, sampling.DARK)
 
-    thetas, likelihood = densities.trace(data.scaled_likelihood(), low, high)
+    thetas, likelihood = windows.trace(data.scaled_likelihood(), low, high)
     heights = Axis(0, likelihood.max(), ticks=[])
     Plot(canvas, numbers, x, heights, (SPLIT, 0, canvas.width, 100), titles[2]).curve(
         thetas, likelihood, LIKELIHOOD

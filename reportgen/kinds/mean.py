@@ -1,6 +1,6 @@
 """A normal mean: with σ known and normal priors, or with σ unknown and the reference prior."""
 
-import statistics
+from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
@@ -9,6 +9,7 @@ from reportgen.kinds.conjugate.priors import PriorSpec
 from reportgen.kinds.conjugate.results import Frequentist, Inference, one_sided_bounds
 from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf
 from reportgen.problems import Invalid
+from reportgen.quantities import exact_sums
 from reportgen.reading.fields import Many, Measurements, Pair, Positive, Real, Size
 from reportgen.reading.keywords import SAME, Words
 from reportgen.stats.distributions import Normal
@@ -51,8 +52,13 @@ class MeanSpec(ConjugateSpec):
         return len(self.values) <= 30
 
     def model(self) -> Mean:
+        return self._summary
+
+    @cached_property
+    def _summary(self) -> Mean:
         if self.sigma:
-            return Mean(len(self.values), statistics.fmean(self.values), self.sigma)
+            n = len(self.values)
+            return Mean(n, float(exact_sums(self.values)[0] / n), self.sigma)
         if max(self.values) - min(self.values) < 1e-100:  # whose square a double would lose
             raise Invalid(
                 "σ cannot be estimated unless some values differ",

@@ -1,6 +1,6 @@
 """A rate: Poisson counts over an exposure, with Gamma priors."""
 
-from decimal import Decimal
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -9,7 +9,7 @@ from reportgen.kinds.conjugate.priors import PriorSpec
 from reportgen.kinds.conjugate.results import ENOUGH_CASES, Frequentist, Inference, one_sided_bounds
 from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf, SampleEffectSpec
 from reportgen.problems import Invalid
-from reportgen.quantities import Given
+from reportgen.quantities import Given, exact_sums
 from reportgen.reading.fields import (
     MAX_MEASUREMENTS,
     Count,
@@ -24,7 +24,7 @@ from reportgen.reading.keywords import Words
 from reportgen.reading.spec import entry
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.intervals import Interval
-from reportgen.stats.rate import GAMMA, Poisson, Rate
+from reportgen.stats.rate import GAMMA, Rate
 
 MAX_EVENTS = 10**11
 
@@ -70,12 +70,16 @@ class RateSpec(ConjugateSpec):
     ) = None
 
     def model(self) -> Rate:
+        return self._totals
+
+    @cached_property
+    def _totals(self) -> Rate:
         if self.exposure and len(self.exposure) != len(self.counts):
             message = f"there are {len(self.counts)} counts and {len(self.exposure)} exposures"
             raise Invalid(message, "give one exposure a count", ("exposure",))
         if self.exposure is None:
             return Rate(sum(self.counts), len(self.counts))
-        total = sum(Decimal(repr(part)) for part in self.exposure)
+        total = exact_sums(self.exposure)[0]
         return Rate(
             sum(self.counts),
             Given(total)
@@ -103,7 +107,7 @@ class RateSpec(ConjugateSpec):
         def intervals(level: float) -> dict[str, Interval]:
             return {"wald": data.wald(level), "exact": data.garwood(level)}
 
-        null = Poisson(theta0 * data.exposure) if theta0 else None
+        null = data.under(theta0) if theta0 else None
         frequentist = Frequentist(
             estimate=data.estimate,
             standard_error=data.standard_error,

@@ -33,13 +33,15 @@ class Cut:
         return cls(math.exp(-(root**2) / 2), root**2, root, root**2 / math.log(4), level)
 
 
+def deviance_at(model: Model, theta: float) -> float:
+    """Exactly 0 at the estimate, where the logarithms would leave noise."""
+    return 0.0 if theta == model.estimate else float(model.deviance(theta))
+
+
 def relative_likelihood(model: Model, theta: float) -> float:
-    deviance = float(model.deviance(theta))
-    return (
-        Inside(math.exp(-deviance / 2))
-        if 0 < deviance < math.inf and theta != model.estimate
-        else math.exp(-deviance / 2)
-    )
+    deviance = deviance_at(model, theta)
+    relative = math.exp(-deviance / 2)
+    return Inside(relative) if 0 < deviance < math.inf else relative
 
 
 def likelihood_interval(model: Model, cut: Cut) -> Interval:

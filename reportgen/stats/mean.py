@@ -1,7 +1,6 @@
 """The mean of normal measurements: with σ known and normal priors, or with σ unknown."""
 
 import math
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
@@ -9,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reportgen.quantities import as_typed, exact_sums
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, Normal, StudentT
 from reportgen.stats.elicitation import Family
 from reportgen.stats.intervals import Interval, equal_tails
@@ -68,12 +68,11 @@ class Mean(Model):
 
     def update(self, prior: Normal) -> Distribution:
         size = self.prior_size(prior)
-        # From the nearer of the two, so that a huge weight does not magnify rounding.
-        start, end = (prior.mean, self.mean) if size > self.n else (self.mean, prior.mean)
-        return Normal(
-            start + (end - start) * min(size, self.n) / (size + self.n),
-            self.sd / math.sqrt(size + self.n),
-        )
+        mean = as_typed(self.mean)
+        if prior.proper:
+            weight = (as_typed(self.sd) / as_typed(prior.sd)) ** 2
+            mean = (weight * as_typed(prior.mean) + self.n * mean) / (weight + self.n)
+        return Normal(float(mean), self.sd / math.sqrt(size + self.n))
 
     def prior_size(self, prior: Normal) -> float:
         return min(self.sd / prior.sd, 1e100) ** 2
@@ -90,7 +89,8 @@ class Mean(Model):
         return equal_tails(self.scaled_likelihood(), level)
 
     def test(self, theta0: float, alternative: str = "two-sided") -> Significance:
-        return symmetric_test((self.mean - theta0) / self.standard_error, alternative, self.pivot)
+        distance = float(as_typed(self.mean) - as_typed(theta0))
+        return symmetric_test(distance / self.standard_error, alternative, self.pivot)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,8 @@ class MeanWithUnknownSd(Mean):
 
     @classmethod
     def of(cls, values: Sequence[float]) -> Self:
-        return cls(len(values), statistics.fmean(values), float(np.std(values, ddof=1)))
+        n, (total, squares) = len(values), exact_sums(values)
+        return cls(n, float(total / n), math.sqrt((squares - total**2 / n) / (n - 1)))
 
     @property
     def df(self) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from reportgen.quantities import plus
+from reportgen.quantities import as_typed, plus
 from reportgen.stats.counts import CountDistribution, Sampling
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.elicitation import Family
@@ -82,7 +82,7 @@ class Rate(Model):
 
     @property
     def estimate(self) -> float:
-        return self.events / self.exposure
+        return float(self.events / as_typed(self.exposure))
 
     @property
     def information(self) -> float | None:
@@ -108,7 +108,9 @@ class Rate(Model):
         return NegativeBinomial(size, belief.shape, belief.rate)
 
     def resized(self, size: float) -> Self:
-        return type(self)(math.floor(self.estimate * size + 0.5), size)
+        return type(self)(
+            (2 * self.events * as_typed(size) / as_typed(self.exposure) + 1) // 2, size
+        )
 
     def wald(self, level: float = 0.95) -> Interval:
         return around(self.estimate, critical_z(level) * self.standard_error, self.SUPPORT)
@@ -119,10 +121,12 @@ class Rate(Model):
         lower = Gamma(self.events, self.exposure).quantile(tail) if self.events else 0.0
         return Interval(lower, Gamma(self.events + 1, self.exposure).upper_quantile(tail))
 
+    def under(self, theta: float) -> Poisson:
+        return Poisson(float(as_typed(theta) * as_typed(self.exposure)))
+
     def z_test(self, theta0: float, alternative: str = "two-sided") -> Significance:
-        expected = theta0 * self.exposure
-        excess = 0 if math.isclose(self.events, expected, rel_tol=1e-14) else self.events - expected
-        return symmetric_test(excess / math.sqrt(expected), alternative)
+        expected = as_typed(theta0) * as_typed(self.exposure)
+        return symmetric_test(float(self.events - expected) / math.sqrt(expected), alternative)
 
     def exact_test(self, theta0: float, alternative: str = "two-sided") -> ExactTest:
-        return exact_test(self.events, Poisson(theta0 * self.exposure), alternative)
+        return exact_test(self.events, self.under(theta0), alternative)

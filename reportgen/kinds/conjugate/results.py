@@ -12,9 +12,10 @@ from reportgen.stats import hypotheses
 from reportgen.stats.counts import CountDistribution, Sampling
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
-from reportgen.stats.likelihood import Cut, likelihood_interval, relative_likelihood
+from reportgen.stats.likelihood import Cut, deviance_at, likelihood_interval, relative_likelihood
 from reportgen.stats.model import Model
 from reportgen.stats.significance import ALTERNATIVES, Significance, symmetric_test
+from reportgen.stats.windows import View, views
 
 USUAL_LEVELS = (0.9, 0.95, 0.99)
 USUAL_CUTS = (0.5, 0.26, 0.15, 0.036)
@@ -128,6 +129,13 @@ class Bayes:
     prior_predictive: Prediction | None = None
     posterior_predictive: Prediction | None = None
 
+    @property
+    def curves(self) -> tuple[Distribution, Distribution, Distribution]:
+        return self.prior, self.likelihood, self.posterior
+
+    def views(self, theta0: float | None = None, faint_prior: bool = False) -> list[View]:
+        return views(self.curves, theta0, faint_prior)
+
 
 @dataclass(frozen=True)
 class Inference:
@@ -164,6 +172,12 @@ class Inference:
     def tests_disagree(self) -> bool:
         return len({self.rejects(test) for test in self.frequentist.tests.values()}) > 1
 
+    @staticmethod
+    def in_figures(analyses: list[Bayes]) -> list[list[Bayes]]:
+        """Groups that take no more than six panels each."""
+        size = 6 // max(len(one.views(faint_prior=True)) for one in analyses)
+        return [analyses[at : at + size] for at in range(0, len(analyses), size)]
+
     def other_p_values(self, test: Significance) -> list[float]:
         """What the same statistic would give under each alternative."""
         return [
@@ -196,7 +210,7 @@ def from_likelihood(data: Model, question: Question) -> Likelihood:
         cut=cut,
         interval=likelihood_interval(data, cut),
         relative_at_theta0=None if theta0 is None else relative_likelihood(data, theta0),
-        deviance_at_theta0=None if theta0 is None else float(data.deviance(theta0)),
+        deviance_at_theta0=None if theta0 is None else deviance_at(data, theta0),
         levels=[with_interval(Cut.at_level(Given(level))) for level in USUAL_LEVELS],
         calibration=[with_interval(Cut.at_relative(Given(cut))) for cut in USUAL_CUTS],
         information=data.information,
