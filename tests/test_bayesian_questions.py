@@ -61,7 +61,8 @@ def test_no_parameter_of_the_posterior_has_a_majority(tmp_path):
     assert prior == ("2", "3")
     assert len(set(laws)) == 4
     assert [a for a, _ in laws].count("9") == [b for _, b in laws].count("16") == 2
-    assert "ABCD"[laws.index(("9", "16"))] + ". Beta(9; 16)" in answer
+    assert "ABCD"[laws.index(("9", "16"))] + ") Beta(9; 16)" in answer
+    assert len(page(tmp_path / "out/list/index.html").select("main ol > li")) == 4
 
 
 def test_an_exercise_takes_parts_of_ones_own(tmp_path):
@@ -100,6 +101,8 @@ def test_a_bad_part_is_a_fault_at_the_lectures_line(tmp_path, part, message):
 def test_thirds_stay_fractions_and_a_shared_table_prints_once(tmp_path):
     scenario = "kind: discrete\nstates: {a: 1/3, b: 2/3}\nevidence: {e: {a: 1/7, b: 1}}\n"
     text = solved(tmp_path, scenario, ["posterior.a", "posterior.b"])
+    assert "**" not in text
+    assert len(page(tmp_path / "out/list/index.html").select("main ol > li")) == 2
     assert text.count("1/3") == text.count("1/7") == 2
     assert "0,333" not in text
 

@@ -45,6 +45,10 @@ def key_rows(site):
     )
 
 
+def in_decimals(fraction):
+    return str(int(fraction[1]) / int(fraction[2])).replace(".", ",")
+
+
 def numbers_in(text):
     return [float(read_portuguese(number)) for number in re.findall(NUMBER, text)]
 
@@ -131,9 +135,8 @@ def test_each_key_agrees_with_the_numbers_on_its_paper(site, scenario, draw, ask
             )
             for formula in sheet.select("img"):
                 formula.replace_with(re.sub(r"_\d", "", formula["alt"]))
-            printed = numbers_in(
-                " ".join(part.get_text(" ") for part in sheet.select(".statement, .asked"))
-            )
+            text = " ".join(part.get_text(" ") for part in sheet.select(".statement, .asked"))
+            printed = numbers_in(re.sub(r"(\d+)/(\d+)", in_decimals, text))
             assert [row[7] for row in composed.key_rows] == pytest.approx(solve(*printed), rel=1e-5)
 
 
@@ -147,6 +150,8 @@ def test_every_ready_question_can_be_set_as_a_choice(site, scenario, language):
     site.write("s.yaml", scenario.replace("2%", "3%") + HIDDEN)
     message = exam(site, "- {scenario: s, ask: nada}", status=1)
     names = re.search("this scenario has: (.*)", message)[1].split(", ")
+    if "[1, 2, 4]" in scenario:  # no proper prior, and a t with no variance
+        names = [name for name in names if name not in ("bayes_factor", "predictive")]
     asked = ", ".join(f"{{result: {name}, type: choice}}" for name in names)
     exam(site, f"- {{scenario: s, ask: [{asked}]}}", "copies: 1", "--lang", language)
     key = pdf_text(site.out / "keys/01.pdf")

@@ -113,7 +113,7 @@ class Exercise:
             if len(options) < 2:
                 raise Invalid("all the choices of a part print alike")
             choices = sorted(options, key=lambda it: hashlib.sha256((text + it).encode()).digest())
-            answer = f"{ascii_uppercase[choices.index(answer)]}. {answer}"
+            answer = f"({ascii_uppercase[choices.index(answer)]}) {answer}"
         return _Part(Markup(text), Markup(working), list(map(Markup, choices)), Markup(answer))
 
     def _options(self, stated: PartSpec, ready: Ready | None, is_choice: bool) -> list[str]:
