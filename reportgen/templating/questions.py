@@ -15,7 +15,7 @@ _DIVIDER = re.compile(r"^===$", re.MULTILINE)
 
 class Wording:
     def __init__(self, sections: Sections, asked: Iterable[Ready | None] = ()) -> None:
-        """With nothing `asked`, the statement has all that any part may need."""
+        """With nothing `asked`, the statement has all the data, and no prior."""
         self._sections = sections
         self._names = [ready.name for ready in asked if ready]
         self._printed: set[str] = set()
