@@ -32,15 +32,6 @@ class Inside(float):
     __slots__ = ()
 
 
-def as_fraction(value: float) -> Fraction:
-    """The number that was typed: a decimal as it is, and 1/3 as a third."""
-    if not isinstance(value, Given):
-        simple = Fraction(value).limit_denominator(10**7)
-        if float(simple) == value:
-            return simple
-    return Fraction(repr(float(value)))
-
-
 def complement(probability: float) -> float:
     """1 − p. For a given p it is exact and given too: 1 − 0.9 is 0.1, not 0.09999999999999998."""
     if isinstance(probability, Given):
@@ -50,7 +41,7 @@ def complement(probability: float) -> float:
     return Inside(1 - as_fraction(probability)) if 0 < probability < 1 else 1 - probability
 
 
-def as_typed(value: float) -> Fraction:
+def as_fraction(value: float) -> Fraction:
     """The number that a double stands for: one tenth for 0.1, and a third for 1/3."""
     return Fraction(_decimal_or_fraction(value))
 
@@ -59,7 +50,7 @@ def _decimal_or_fraction(value: float) -> Decimal | Fraction:
     shortest = Decimal(value if isinstance(value, int) else repr(float(value)))
     if isinstance(value, Given | int) or float(f"{value:.14g}") == value:
         return shortest
-    simple = Fraction(value).limit_denominator(10**6)
+    simple = Fraction(value).limit_denominator(10**7)
     return simple if float(simple) == value else shortest
 
 
@@ -83,7 +74,7 @@ def plus(first: float, second: float) -> float:
     """The sum, which is given when both terms are given or whole."""
     if isinstance(first, Given | int) and isinstance(second, Given | int):
         return Given(Decimal(repr(first)) + Decimal(repr(second)))
-    return float(as_typed(first) + as_typed(second))
+    return float(as_fraction(first) + as_fraction(second))
 
 
 def unsaturated(ratio: float) -> float:

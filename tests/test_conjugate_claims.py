@@ -1,7 +1,6 @@
 """What the pages of a proportion, a rate and a mean say is true of their numbers."""
 
 import math
-import os
 import random
 import re
 from fractions import Fraction as F
@@ -108,6 +107,8 @@ CORNERS = [
     Case("proportion", 19, "20", [("50000", "50000")], "0.14"),
     Case("proportion", 5, "5", [("9999", "1")], "0.5"),
     Case("rate", 32, "8", [None], "4"),
+    Case("rate", 32, "8", [("90000", "30000")], "4", digits=1),
+    Case("mean", ["-0.1", "0.2"], "2", [None], "-4/3", "0.3"),
     Case("rate", 1, "0.07", [("2", "0.7")], "4"),
     Case("mean", ["-0.1", "0.2", "-0.3", "0.2"], "4", [None], "0"),
     Case("mean", ["0.1", "0.2"], "2", [None], "0.15"),
@@ -135,10 +136,8 @@ def assert_evidence_is_named_by_its_factor(page):
 
 
 def test_sentences_and_formulas_are_true(site):
-    draws, claims, factors = random.Random(int(os.environ.get("SEED", 12))), Claims(CLAIMS), 0
-    cases = CORNERS + [
-        draw(draws, kind) for kind in ("proportion", "rate", "mean") * int(os.environ.get("N", 6))
-    ]
+    draws, claims, factors = random.Random(12), Claims(CLAIMS), 0
+    cases = CORNERS + [draw(draws, kind) for kind in ("proportion", "rate", "mean") * 6]
     outcomes = set()
     for case in cases:
         page = site.handout(case.scenario())

@@ -16,7 +16,7 @@ from test_exams import DRAW, KINDS, diagnostic, numbers_in
 
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
-from reportgen.exam.moodle_text import as_typed
+from reportgen.exam.moodle_text import as_fraction
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.latex.portable import STAND_INS, SYMBOLS
 from reportgen.questions.lookup import Questions
@@ -107,7 +107,7 @@ def test_closed_and_open_parts_share_their_numbers(site):
     ],
 )
 def test_numbers_as_they_are_typed(printed, sign, typed):
-    assert as_typed(printed, sign) == typed
+    assert as_fraction(printed, sign) == typed
 
 
 def test_a_cloze_is_read_back_whole(site):

@@ -16,7 +16,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from markupsafe import Markup
 
 from reportgen.document.blocks import Block
-from reportgen.exam.moodle_text import MoodleWriter, as_typed, cloze_choice
+from reportgen.exam.moodle_text import MoodleWriter, as_fraction, cloze_choice
 from reportgen.exam.paper import Composer, Part, Question
 
 
@@ -50,7 +50,7 @@ class _Variant:
             blocks=blocks,
             parts=parts,
             lettered=lettered,
-            typed=partial(as_typed, decimal_sign=self.theme.numbers.decimal_sign),
+            typed=partial(as_fraction, decimal_sign=self.theme.numbers.decimal_sign),
             **{"write": self.write, "solved": False, "marking": False, "fields": None, **more},
         )
         return page.strip().replace('src="figures/', 'src="@@PLUGINFILE@@/')

@@ -36,7 +36,7 @@ class MoodleWriter(WebWriter):
         return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"
 
 
-def as_typed(printed: str, decimal_sign: str) -> str:
+def as_fraction(printed: str, decimal_sign: str) -> str:
     """Moodle reads a point alike in every language. A comma may be taken for a thousands mark."""
     plain = printed.replace("." if decimal_sign == "," else ",", "").replace(",", ".")
     plain = re.sub(r"\s×\s10", "e", plain)

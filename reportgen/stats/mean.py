@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.quantities import as_typed, exact_sums
+from reportgen.quantities import as_fraction, exact_sums
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, Normal, StudentT
 from reportgen.stats.elicitation import Family
 from reportgen.stats.intervals import Interval, equal_tails
@@ -68,10 +68,10 @@ class Mean(Model):
 
     def update(self, prior: Normal) -> Distribution:
         size = self.prior_size(prior)
-        mean = as_typed(self.mean)
+        mean = as_fraction(self.mean)
         if prior.proper:
-            weight = (as_typed(self.sd) / as_typed(prior.sd)) ** 2
-            mean = (weight * as_typed(prior.mean) + self.n * mean) / (weight + self.n)
+            weight = (as_fraction(self.sd) / as_fraction(prior.sd)) ** 2
+            mean = (weight * as_fraction(prior.mean) + self.n * mean) / (weight + self.n)
         return Normal(float(mean), self.sd / math.sqrt(size + self.n))
 
     def prior_size(self, prior: Normal) -> float:
@@ -89,7 +89,7 @@ class Mean(Model):
         return equal_tails(self.scaled_likelihood(), level)
 
     def test(self, theta0: float, alternative: str = "two-sided") -> Significance:
-        distance = float(as_typed(self.mean) - as_typed(theta0))
+        distance = float(as_fraction(self.mean) - as_fraction(theta0))
         return symmetric_test(distance / self.standard_error, alternative, self.pivot)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from reportgen.quantities import as_typed, plus
+from reportgen.quantities import as_fraction, plus
 from reportgen.stats.counts import BetaBinomial, Binomial
 from reportgen.stats.distributions import Beta, critical_z
 from reportgen.stats.intervals import Interval, around
@@ -102,7 +102,7 @@ class Proportion(Model):
         self, theta0: float, alternative: str = "two-sided", corrected: bool = False
     ) -> Significance:
         """With the variance under θ0. `corrected` gives R's prop.test, whose X² is z squared."""
-        excess = float(self.y - self.n * as_typed(theta0))
+        excess = float(self.y - self.n * as_fraction(theta0))
         if corrected:
             excess -= math.copysign(min(0.5, abs(excess)), excess)
         return symmetric_test(excess / self.n / self.standard_error(theta0), alternative)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from reportgen.quantities import as_typed, plus
+from reportgen.quantities import as_fraction, plus
 from reportgen.stats.counts import CountDistribution, Sampling
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.elicitation import Family
@@ -82,7 +82,7 @@ class Rate(Model):
 
     @property
     def estimate(self) -> float:
-        return float(self.events / as_typed(self.exposure))
+        return float(self.events / as_fraction(self.exposure))
 
     @property
     def information(self) -> float | None:
@@ -109,7 +109,7 @@ class Rate(Model):
 
     def resized(self, size: float) -> Self:
         return type(self)(
-            (2 * self.events * as_typed(size) / as_typed(self.exposure) + 1) // 2, size
+            (2 * self.events * as_fraction(size) / as_fraction(self.exposure) + 1) // 2, size
         )
 
     def wald(self, level: float = 0.95) -> Interval:
@@ -122,10 +122,10 @@ class Rate(Model):
         return Interval(lower, Gamma(self.events + 1, self.exposure).upper_quantile(tail))
 
     def under(self, theta: float) -> Poisson:
-        return Poisson(float(as_typed(theta) * as_typed(self.exposure)))
+        return Poisson(float(as_fraction(theta) * as_fraction(self.exposure)))
 
     def z_test(self, theta0: float, alternative: str = "two-sided") -> Significance:
-        expected = as_typed(theta0) * as_typed(self.exposure)
+        expected = as_fraction(theta0) * as_fraction(self.exposure)
         return symmetric_test(float(self.events - expected) / math.sqrt(expected), alternative)
 
     def exact_test(self, theta0: float, alternative: str = "two-sided") -> ExactTest:

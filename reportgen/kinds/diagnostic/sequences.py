@@ -30,8 +30,8 @@ def _results(written: object) -> list[Result]:
         raise Invalid(
             f'has "{written}", which does not end in + or -', _HINT, place=place_of(written)
         )
-    as_typed = written.strip().lstrip("“‘")[: len(name)]
-    return [(" ".join(as_typed.split()) or None, sign == "+") for sign in signs]
+    as_fraction = written.strip().lstrip("“‘")[: len(name)]
+    return [(" ".join(as_fraction.split()) or None, sign == "+") for sign in signs]
 
 
 def _sequence(node: Any) -> list[Result]:
