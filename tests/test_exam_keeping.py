@@ -170,3 +170,12 @@ def test_a_typed_number_may_not_contradict_the_draw(site, typed):
 def test_other_typed_numbers_are_left_alone(site):
     text = "Acerta 90% e 80%, erra 20%; use 5% de significância e 2 casas."
     assert not check(site, f"draw: {{prevalence: [5%, 10%]}}, result: ppv, text: '{text}'")
+
+
+@pytest.mark.parametrize(("content", "expected"), [('{"format": 2}', "newer"), ("{", "damaged")])
+def test_a_record_that_cannot_be_read_stops_the_run(course, recorded, content, expected):
+    shutil.copytree(recorded, course.out)
+    (course.out / ".reportgen-papers.json").write_text(content)
+    before = snapshot(course.out)
+    assert expected in make(course, status=1)
+    assert snapshot(course.out) == before

@@ -118,8 +118,10 @@ def restore_choices(
         if order is None or len(order) != len(part.choices):
             raise Invalid(f"the choices of part ({part.letter}) have changed")
         part.choices = [part.choices[position] for position in order]
+        part.correct = kept.correct
     else:
         texts = [it.translate(_OTHER_MARKS) if translated else it for it in kept.choices]
         part.choices = [composer.blocks(shield.shielded(text), {}) for text in texts]
-        part.printed = texts[kept.correct]
-    part.correct = kept.correct
+        # 0.1 could take rounding noise for the answer, and offer the true 0 as a wrong choice.
+        part.correct = texts.index("0") if part.value == 0 and "0" in texts else kept.correct
+        part.printed = texts[part.correct]

@@ -63,11 +63,15 @@ def _read_bank(content: bytes) -> dict[int, list[Variant]]:
     return {position: list(variants.values()) for position, variants in bank.items()}
 
 
+@cache
+def _numbers_in(text: str) -> set[float]:
+    return {value for typed in typed_numbers(text) for value in typed.values}
+
+
 def _shows(text: str, value: float) -> bool:
     """A value with no finite decimal form was printed rounded."""
     room = 1e-9 if len(repr(value)) < 15 else 5e-3
-    readings = (it for typed in typed_numbers(text) for it in typed.values)
-    return any(abs(it - value) <= room * abs(value) for it in readings)
+    return any(abs(it - value) <= room * abs(value) for it in _numbers_in(text))
 
 
 class OldFolder:
@@ -102,7 +106,8 @@ class OldFolder:
         def composed(number: int) -> Question:
             return compose(draws.computed(number) if draws else None)
 
-        def fits(number: int, variant: Variant) -> bool:
+        @cache
+        def shown(number: int) -> list[float]:
             question = composed(number)
             text = "\n".join(
                 written([block])
@@ -111,7 +116,10 @@ class OldFolder:
             )
             inputs = inputs_of(draws.computed(number).spec).values() if draws else ()
             values = {value for numbers in inputs for value in numbers}
-            return all(_shows(variant.text, it) for it in values if _shows(text, it))
+            return [value for value in values if _shows(text, value)]
+
+        def fits(number: int, variant: Variant) -> bool:
+            return all(_shows(variant.text, value) for value in shown(number))
 
         @cache
         def was_printed(number: int) -> bool:
