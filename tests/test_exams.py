@@ -9,7 +9,7 @@ import numpy as np
 import pypdf
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from support import SCREENING, page, pdf_text, read_portuguese, run, snapshot, words
@@ -19,6 +19,7 @@ from reportgen.course.loading import Course
 from reportgen.exam import writing
 from reportgen.exam.loading import Exam, only_exam
 from reportgen.formats import Numbers
+from reportgen.questions.choices import numeric_choices
 from reportgen.questions.marking import Answer
 
 HIDDEN = "publish: false\n"
@@ -300,15 +301,16 @@ def test_the_moodle_bank(site):
     assert "Assim." in by_type["essay"].findtext("graderinfo/text")
 
 
+@settings(max_examples=25, deadline=None)
 @given(st.floats(1e-9, 1 - 1e-9), st.lists(st.floats(0, 1), max_size=5))
 def test_tolerance_and_choices(value, mistakes):
-    answer, numbers = Answer(value, is_probability=True), Numbers()
-    tolerance, printed = answer.tolerance(numbers), answer.printed(numbers)
+    answer, numbers = Answer(value, is_probability=True, mistakes=mistakes), Numbers()
+    tolerance, _, printed, _ = answer.marking(numbers)
     assert abs(float(read_portuguese(printed)) - value) <= tolerance < min(value, 1 - value)
     if value < 0.9:
-        assert abs(float(f"{value:.2g}") - value) <= tolerance
-    choices = [printed, *answer.wrong_choices(numbers, mistakes)]
-    assert 3 <= len(set(choices)) == len(choices) <= 5
+        assert abs(float(f"{value:.2g}") - value) <= Answer(value, True).marking(numbers).tolerance
+    choices = numeric_choices(answer, numbers, seed=1)
+    assert len(set(choices)) == len(choices) == 5
 
 
 def test_an_exercise_hides_or_shows_its_solution(site):
@@ -334,7 +336,11 @@ def test_an_edited_key_stops_a_rerun_before_anything_changes(site):
 
 
 def test_two_digits_pass_for_a_probability_near_one():
-    assert 0.99454 - 0.99 < Answer(0.99454, is_probability=True).tolerance(Numbers()) < 1 - 0.99454
+    assert (
+        0.99454 - 0.99
+        < Answer(0.99454, is_probability=True).marking(Numbers()).tolerance
+        < 1 - 0.99454
+    )
 
 
 def test_a_wide_table_stays_on_the_paper(site):

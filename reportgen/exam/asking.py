@@ -20,3 +20,13 @@ def why_unaskable(question: QuestionSpec, computed: Computed, language: str) -> 
         if ready and not ready.can_be_asked(numbers):
             return f"{ready.name} is undefined, infinite or too extreme to write down"
     return ""
+
+
+def is_fair(question: QuestionSpec, computed: Computed) -> bool:
+    """Whether each numeric part has a tolerance that tells honest work from the known mistakes."""
+    numbers = Numbers(digits=computed.spec.digits)
+    return all(
+        ready.answer.marking(numbers, part.tolerance).fair
+        for part, ready in zip(question.ask, asked(question, computed), strict=True)
+        if ready and ready.answer and part.sort(ready) == "numeric"
+    )

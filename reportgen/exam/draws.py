@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice, product
 from typing import Any
 
@@ -53,6 +53,7 @@ class Draws:
         fault: Callable[[Computed], str],
         site: PublishedSite,
         results: Sequence[str],
+        is_fair: Callable[[Computed], bool],
     ) -> None:
         self.scenario = scenario = course.find_scenario(name)
         self.name, self.place, self.fault = name, place, fault
@@ -66,6 +67,7 @@ class Draws:
         self.count = math.prod(map(len, self._choices.values()))
         self.keys = list(self._choices)
         self._guard = Guard(site, results, self.keys, self._files)
+        self._is_fair = cache(lambda number: is_fair(self.computed(number)))
         self._computed: dict[int, Computed] = {}
         self._leaks: dict[int, Invalid | None] = {}
         self._faults: dict[int, Problem | None] = {}
@@ -169,7 +171,10 @@ class Draws:
         return next(chain(filter(is_allowed, self._candidates(salt, id)), last_resort()), None)
 
     def drawn_for(self, salt: tuple[object, ...], id: str) -> int:
-        number = self.first(salt, id, lambda number: not self._fault_of(number))
+        number = self.first(salt, id, lambda it: not self._fault_of(it) and self._is_fair(it))
+        if number is None:
+            # With no fair draw in the range, the paper asks for more digits instead.
+            number = self.first(salt, id, lambda it: not self._fault_of(it))
         if number is not None:
             return number
         reason = self._fault_of(self._searched[0])

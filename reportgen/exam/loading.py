@@ -8,7 +8,7 @@ from typing import Any
 
 from reportgen.course.lectures import read_date
 from reportgen.course.loading import Course
-from reportgen.exam.asking import why_unaskable
+from reportgen.exam.asking import is_fair, why_unaskable
 from reportgen.exam.copies import Paper
 from reportgen.exam.draws import Draws
 from reportgen.exam.inputs import input_hashes
@@ -57,10 +57,11 @@ class Exam:
             with collecting(problems, place := self._place(position)):
                 if question.scenario:
                     fault = partial(why_unaskable, question, language=language)
+                    fair = partial(is_fair, question)
                     results = [part.result for part in question.ask if part.result]
                     draw = _written_draw(node, position)
                     self._draws[position] = Draws(
-                        course, question.scenario, draw, place, fault, site, results
+                        course, question.scenario, draw, place, fault, site, results, fair
                     )
         self._stop_at_problems(*course.problems)
         self.combinations = math.prod(draws.count for draws in self._draws.values())

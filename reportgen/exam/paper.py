@@ -19,8 +19,10 @@ from reportgen.markup import shield
 from reportgen.markup.fences import own_lines
 from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
+from reportgen.questions.choices import numeric_choices
 from reportgen.questions.parts import PartSpec
 from reportgen.questions.ready import Ready
+from reportgen.questions.routes import USUAL_DIGITS
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
 from reportgen.templating.lectures import LectureSurroundings, filled_lines, own_values
@@ -46,6 +48,8 @@ class Part:
     tolerance: float | None = None
     choices: list[list[Block]] = field(default_factory=list)
     correct: int | None = None
+    # The significant digits that a numeric part asks for.
+    digits: int = USUAL_DIGITS
 
     @property
     def correct_letter(self) -> str:
@@ -169,9 +173,13 @@ class Composer:
         if ready and (answer := ready.answer):
             part.value, part.printed = answer.value, answer.printed(drawn.numbers)
             if sort == "numeric":
-                part.tolerance = answer.tolerance(drawn.numbers, stated.tolerance)
-            wrong = answer.wrong_choices(drawn.numbers, ready.wrong_numbers, drawn.answers)
-            options = [shield.shielded(it) for it in (part.printed, *wrong)]
+                part.tolerance, part.digits, part.printed, _ = answer.marking(
+                    drawn.numbers, stated.tolerance
+                )
+            elif sort == "choice":
+                seed = shuffled_number(*salt, letter, "choices")
+                offered = numeric_choices(answer, drawn.numbers, seed, drawn.answers)
+                options = [shield.shielded(it) for it in offered]
         elif ready and drawn.wording:
             part.printed, *wrong = drawn.wording.options(ready)
             options = [shield.shielded(it) for it in (part.printed, *wrong)]

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from operator import attrgetter, truediv
 from typing import Any
 
 from reportgen.kinds.conjugate.results import Inference
-from reportgen.questions import laws
+from reportgen.questions import conjugate, laws, working
 from reportgen.questions.ready import Ready, mistakes
+from reportgen.questions.routes import noted, through
 from reportgen.stats.discrete import ratio
-from reportgen.stats.distributions import Beta, Gamma
+from reportgen.stats.distributions import Beta, Gamma, Normal
 from reportgen.stats.intervals import equal_tails
 
 
@@ -38,7 +40,14 @@ def _credible_end(results: Inference, end: str, other: str) -> Ready:
     value, about = getattr(bayes.credible, end), {"end": end}
     spread = law.sd if law.sd and math.isfinite(law.sd) else results.frequentist.standard_error
     return Ready(
-        f"credible_{end}", value, known, isinstance(law, Beta), spread, "credible_end", about
+        f"credible_{end}",
+        value,
+        known,
+        isinstance(law, Beta),
+        spread,
+        "credible_end",
+        about,
+        working.quantile_of(law, (1 + level if end == "upper" else 1 - level) / 2),
     )
 
 
@@ -51,7 +60,13 @@ def _mode(results: Inference) -> Ready:
         posterior_sd=law.sd,
     )
     name = "posterior_mode"
-    return Ready(name, law.mode, known, isinstance(law, Beta), law.sd, name)
+    is_mean = not isinstance(law, Beta | Gamma)
+    honest = (
+        conjugate.to_posterior_mean(results.bayes[0])
+        if is_mean
+        else [working.from_law(law, attrgetter("mode"))]
+    )
+    return Ready(name, law.mode, known, isinstance(law, Beta), law.sd, name, honest=honest)
 
 
 def _expected_count(results: Inference, size: float) -> Ready:
@@ -65,7 +80,12 @@ def _expected_count(results: Inference, size: float) -> Ready:
     )
     value, is_probability = size * law.mean, isinstance(law, Beta) and size == 1
     about = {"size": size, "value": value}
-    return Ready("predictive", value, known, is_probability, size * law.sd, "expected_count", about)
+    honest = [
+        through(lambda mean: size * mean, noted(working.from_law(law, attrgetter("mean")), law.sd))
+    ]
+    return Ready(
+        "predictive", value, known, is_probability, size * law.sd, "expected_count", about, honest
+    )
 
 
 def _predictive_sd(results: Inference, size: float) -> Ready:
@@ -79,7 +99,8 @@ def _predictive_sd(results: Inference, size: float) -> Ready:
         variance=value and value**2,
     )
     about = {"size": size, "value": value}
-    return Ready("predictive", value, known, wording="predictive_sd", about=about)
+    honest = [through(math.hypot, law.sd, sampling)] if isinstance(law, Normal) else []
+    return Ready("predictive", value, known, wording="predictive_sd", about=about, honest=honest)
 
 
 def _bayes_factor(results: Inference, theta0: float) -> Ready:
@@ -98,7 +119,11 @@ def _bayes_factor(results: Inference, theta0: float) -> Ready:
             p_value=results.frequentist.test.p_value,
         )
         about: dict[str, Any] = {"value": value, "after": after, "before": before}
-        return Ready("bayes_factor", value, known, wording="point_factor", about=about)
+        density = working.from_law(bayes.posterior, lambda law: law.density(theta0))
+        honest = [through(truediv, noted(density), before)]
+        return Ready(
+            "bayes_factor", value, known, wording="point_factor", about=about, honest=honest
+        )
     step = 1 if results.alternative == "greater" else -1
     (p, q), (u, v) = ((law.above(theta0), law.below(theta0))[::step] for law in beliefs)
     above = bayes.bayes_factor_above
@@ -110,4 +135,13 @@ def _bayes_factor(results: Inference, theta0: float) -> Ready:
         posterior_probability=p,
     )
     about = {"value": value, "p": p, "q": q, "u": u, "v": v}
-    return Ready("bayes_factor", value, known, wording="sided_factor", about=about)
+    odds = (
+        noted(
+            through(
+                lambda it: it / (1 - it), noted(working.area_of(law, theta0, results.alternative)[0])
+            )
+        )
+        for law in beliefs
+    )
+    honest = [through(truediv, *odds)]
+    return Ready("bayes_factor", value, known, wording="sided_factor", about=about, honest=honest)

@@ -1,9 +1,16 @@
 """Questions shared by the kinds with one continuous parameter. They use the first prior."""
 
+import math
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
 
-from reportgen.kinds.conjugate.results import Inference
+from reportgen.kinds.conjugate.results import Bayes, Inference
+from reportgen.questions import working
 from reportgen.questions.ready import Mistake, Ready, mistakes
+from reportgen.questions.routes import Route, noted, through
+from reportgen.stats.mean import Mean
+from reportgen.stats.proportion import Proportion
 
 
 def estimate(results: Inference) -> Ready:
@@ -24,7 +31,7 @@ def inference(results: Inference) -> Iterator[Ready]:
     yield _interval_end(results, "lower", "upper")
     yield _interval_end(results, "upper", "lower")
     if results.theta0 is not None:
-        yield from _on_the_hypothesis(results)
+        yield from _on_the_hypothesis(results, results.theta0)
 
 
 def _is_probability(results: Inference) -> bool:
@@ -40,17 +47,52 @@ def _posterior_mean(results: Inference) -> Ready:
         posterior_sd=posterior.sd,
     )
     name = "posterior_mean"
-    return Ready(name, posterior.mean, known, _is_probability(results), posterior.sd, name)
+    honest = to_posterior_mean(results.bayes[0])
+    return Ready(
+        name, posterior.mean, known, _is_probability(results), posterior.sd, name, honest=honest
+    )
+
+
+def to_posterior_mean(bayes: Bayes) -> list[Route]:
+    """From the posterior's parameters, or as a weighted mean of the estimate and the prior's."""
+    routes = [working.from_law(bayes.posterior, attrgetter("mean"))]
+    if bayes.prior.proper:
+        start, estimate = bayes.prior.mean, noted(bayes.data.estimate, bayes.posterior.sd)
+        weight = working.rate_or_opposite(bayes.data_weight)
+        routes.append(through(lambda w, end: start + w * (end - start), weight, estimate))
+    return routes
+
+
+def _estimate(results: Inference) -> Route:
+    return noted(results.frequentist.estimate, results.frequentist.standard_error)
+
+
+def _error(data: Any, theta: float | Route) -> Route:
+    """The standard error at a value of the parameter, as it is written down."""
+    if isinstance(data, Mean):
+        return noted(through(lambda sd, root: sd / root, data.sd, math.sqrt(data.n)))
+    if isinstance(data, Proportion):
+        return noted(through(lambda p: math.sqrt(p * (1 - p) / data.n), theta))
+    return noted(through(lambda rate: math.sqrt(rate / data.size), theta))
 
 
 def _interval_end(results: Inference, end: str, other: str) -> Ready:
     frequentist = results.frequentist
     method, interval = next(iter(frequentist.intervals.items()))
+    sign, (least, most) = 1 if end == "upper" else -1, results.data.SUPPORT
+
+    def within(value: float) -> float:
+        return min(max(value, least), most)
+
+    quantile = working.critical(frequentist.critical_value, frequentist.null)
+    error = _error(results.data, _estimate(results))
+    route = through(within, working.interval_end(_estimate(results), quantile, error, sign))
+    one_tail = sign * frequentist.null.quantile(results.level) * frequentist.standard_error
     known = mistakes(
         other_end=getattr(interval, other),
         estimate=frequentist.estimate,
         margin=frequentist.margin,
-        likelihood_interval=getattr(results.likelihood.levels[0].interval, end),
+        one_tail=within(frequentist.estimate + one_tail),
     )
     return Ready(
         end,
@@ -60,10 +102,11 @@ def _interval_end(results: Inference, end: str, other: str) -> Ready:
         frequentist.standard_error or None,
         wording="interval_end",
         about={"end": end, "method": method},
+        honest=[route],
     )
 
 
-def _on_the_hypothesis(results: Inference) -> Iterator[Ready]:
+def _on_the_hypothesis(results: Inference, theta0: float) -> Iterator[Ready]:
     frequentist, bayes = results.frequentist, results.bayes[0]
     method = "z" if "z" in frequentist.tests else "t"
     test, about = frequentist.tests[method], {"method": method}
@@ -72,13 +115,28 @@ def _on_the_hypothesis(results: Inference) -> Iterator[Ready]:
         critical_value=frequentist.critical_value,
         deviance=results.likelihood.deviance_at_theta0,
     )
-    yield Ready("statistic", test.statistic, known, wording="statistic", about=about)
+    error = _error(results.data, theta0)
+    statistic = through(lambda estimate, se: (estimate - theta0) / se, _estimate(results), error)
+    honest = [statistic]
+    yield Ready("statistic", test.statistic, known, wording="statistic", about=about, honest=honest)
+    honest = [working.tail(statistic, frequentist.null, results.alternative)]
     known = [Mistake("other_alternative", value) for value in results.other_p_values(test)]
-    yield Ready("p_value", test.p_value, known, is_probability=True, wording="p_value", about=about)
+    yield Ready(
+        "p_value",
+        test.p_value,
+        known,
+        is_probability=True,
+        wording="p_value",
+        about=about,
+        honest=honest,
+    )
     known = mistakes(
         prior=bayes.prior_prob_above_theta0,
         p_value=test.p_value,
         posterior_mean=bayes.posterior.mean,
     )
     name = "prob_above_theta0"
-    yield Ready(name, bayes.prob_above_theta0, known, is_probability=True, wording=name)
+    honest = working.area_of(bayes.posterior, theta0, "greater")
+    yield Ready(
+        name, bayes.prob_above_theta0, known, is_probability=True, wording=name, honest=honest
+    )

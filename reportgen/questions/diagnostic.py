@@ -1,10 +1,13 @@
 """Questions on a diagnostic test."""
 
 from collections.abc import Iterator
+from operator import truediv
 
 from reportgen.kinds.diagnostic.results import Diagnostic, Outcome, Run
 from reportgen.kinds.diagnostic.spec import DiagnosticSpec
+from reportgen.questions import working
 from reportgen.questions.ready import Ready, mistakes
+from reportgen.questions.routes import through
 
 LONGEST_SEQUENCE = 6
 
@@ -31,7 +34,10 @@ def _marginal(name: str, value: float | None, outcome: Outcome, side: int) -> Re
         prior=outcome.prior[0],
     )
     about = {"side": side, "value": value}
-    return Ready(name, value, known, is_probability=True, wording="marginal", about=about)
+    honest = [working.summed(outcome.joint), working.from_opposite(value)]
+    return Ready(
+        name, value, known, is_probability=True, wording="marginal", about=about, honest=honest
+    )
 
 
 def _predictive_value(name: str, outcome: Outcome, side: int) -> Ready:
@@ -43,7 +49,22 @@ def _predictive_value(name: str, outcome: Outcome, side: int) -> Ready:
         prior=outcome.prior[side],
     )
     value, about = outcome.posterior[side], {"state": side}
-    return Ready(name, value, known, is_probability=True, wording="predictive_value", about=about)
+    honest = [
+        *working.by_bayes(outcome.joint, side),
+        *working.by_rates(
+            outcome.prior[side], outcome.likelihood[side], outcome.likelihood[1 - side]
+        ),
+        through(truediv, outcome.joint[side], working.from_opposite(outcome.marginal)),
+    ]
+    return Ready(
+        name,
+        value,
+        known,
+        is_probability=True,
+        wording="predictive_value",
+        about=about,
+        honest=honest,
+    )
 
 
 def _likelihood_ratio(name: str, outcome: Outcome, other: Outcome, side: int) -> Ready:
@@ -54,7 +75,10 @@ def _likelihood_ratio(name: str, outcome: Outcome, other: Outcome, side: int) ->
         posterior_over_prior=outcome.gain,
     )
     value = outcome.likelihood_ratio
-    return Ready(name, value, known, wording="likelihood_ratio", about={"side": side})
+    honest = [through(truediv, *outcome.likelihood)]
+    return Ready(
+        name, value, known, wording="likelihood_ratio", about={"side": side}, honest=honest
+    )
 
 
 def _sequence(position: int, run: Run) -> Ready:
@@ -65,4 +89,13 @@ def _sequence(position: int, run: Run) -> Ready:
         not_normalised=run.steps[-1].joint[0],
     )
     name, about = f"sequences.{position}.posterior", {"run": run}
-    return Ready(name, run.posterior, known, is_probability=True, wording="sequence", about=about)
+    honest = [working.step_by_step(run.path[0], [step.likelihood for step in run.steps])]
+    return Ready(
+        name,
+        run.posterior,
+        known,
+        is_probability=True,
+        wording="sequence",
+        about=about,
+        honest=honest,
+    )

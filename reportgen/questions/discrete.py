@@ -1,10 +1,12 @@
 """Questions on an update of several states."""
 
+import zlib
 from collections.abc import Iterator
 
 from reportgen.kinds.discrete.results import Discrete
 from reportgen.kinds.discrete.spec import DiscreteSpec
-from reportgen.questions.marking import CHOICES
+from reportgen.questions import working
+from reportgen.questions.choices import CHOICES
 from reportgen.questions.ready import Mistake, Ready, mistakes
 
 
@@ -22,7 +24,8 @@ def _marginal(results: Discrete) -> Ready:
         likelihood_of_least_likely=whole.likelihood[ranking[-1]],
     )
     value = results.marginal if results.likeliest else None
-    return Ready("marginal", value, known, is_probability=True, wording="marginal")
+    honest = [working.summed(whole.joint)]
+    return Ready("marginal", value, known, is_probability=True, wording="marginal", honest=honest)
 
 
 def _posterior(results: Discrete, at: int) -> Ready:
@@ -34,7 +37,26 @@ def _posterior(results: Discrete, at: int) -> Ready:
         prior=whole.prior[at],
     )
     name, value = f"posterior.{results.states[at]}", whole.posterior[at]
-    return Ready(name, value, known, is_probability=True, wording="posterior", about={"at": at})
+    honest = working.by_bayes(whole.joint, at)
+    if len(results.states) == 2:
+        honest.append(working.from_opposite(value))
+    return Ready(
+        name,
+        value,
+        known,
+        is_probability=True,
+        wording="posterior",
+        about={"at": at},
+        honest=honest,
+    )
+
+
+def _neighbours(results: Discrete) -> list[int]:
+    """A run of states around the likeliest, whose place in the run varies with the data."""
+    best, count = results.ranking[0], len(results.states)
+    place = zlib.crc32(f"{results.whole.posterior[best] or 0:.9g}".encode()) % CHOICES
+    first = max(0, min(best - place, count - CHOICES))
+    return [at for at in range(first, min(first + CHOICES, count)) if at != best]
 
 
 def _decision(results: Discrete) -> Ready:
@@ -42,6 +64,6 @@ def _decision(results: Discrete) -> Ready:
     if results.expected_loss:
         others = [Mistake("costlier", it) for it in results.expected_loss if it != results.decision]
     else:
-        others = [Mistake("less_likely", results.states[at]) for at in results.ranking[1:CHOICES]]
+        others = [Mistake("less_likely", results.states[at]) for at in _neighbours(results)]
     value = results.decision if len(results.best_actions or results.likeliest) == 1 else None
     return Ready("decision", value, others[: CHOICES - 1], wording="decision")

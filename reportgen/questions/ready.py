@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from reportgen.formats import Numbers
 from reportgen.questions.marking import Answer
+from reportgen.questions.routes import Route
 
 
 class Mistake(NamedTuple):
@@ -24,7 +25,6 @@ class Ready:
     name: str
     # A number, the name of the right option, or None where it is undefined.
     value: float | str | None
-    # In the order in which they are offered as wrong choices.
     mistakes: Sequence[Mistake] = ()
     is_probability: bool = False
     spread: float | None = None
@@ -32,19 +32,16 @@ class Ready:
     wording: str = ""
     about: Mapping[str, Any] = field(default_factory=dict)
     # Where right working leads when it carries rounded values or reads a printed table.
-    honest: Sequence[float] = ()
+    honest: Sequence[Route] = ()
     # What each option's name stands for, where the name is not what the page prints.
     meanings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def answer(self) -> Answer | None:
         if isinstance(self.value, int | float):
-            return Answer(self.value, self.is_probability, self.spread)
+            wrong = [value for _, value in self.mistakes if isinstance(value, int | float)]
+            return Answer(self.value, self.is_probability, self.spread, wrong, self.honest)
         return None
-
-    @property
-    def wrong_numbers(self) -> list[float]:
-        return [value for _, value in self.mistakes if isinstance(value, int | float)]
 
     def can_be_asked(self, numbers: Numbers) -> bool:
         """Whether a student could write its answer down."""

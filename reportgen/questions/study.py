@@ -1,9 +1,12 @@
 """Questions shared by the kinds that estimate a test from a 2×2 table."""
 
 from collections.abc import Iterator
+from operator import truediv
 from typing import TYPE_CHECKING
 
+from reportgen.questions import working
 from reportgen.questions.ready import Ready, mistakes
+from reportgen.questions.routes import through
 
 if TYPE_CHECKING:
     from reportgen.kinds.accuracy import Accuracy
@@ -39,6 +42,12 @@ def on_the_table(results: "Accuracy | Roc", level: float) -> Iterator[Ready]:
                 is_probability=True,
                 wording="predictive_value",
                 about={"side": side, "value": it.estimate, "update": update},
+                honest=[
+                    *working.by_bayes(update.joint, side),
+                    *working.by_rates(
+                        update.prior[side], update.likelihood[side], update.likelihood[1 - side]
+                    ),
+                ],
             )
     for side, name in enumerate(("lr_positive", "lr_negative")):
         value, likelihood = test.likelihood_ratio(side == 0), test.likelihood(side == 0)
@@ -53,4 +62,5 @@ def on_the_table(results: "Accuracy | Roc", level: float) -> Iterator[Ready]:
             known,
             wording="likelihood_ratio",
             about={"side": side, "value": value, "likelihood": likelihood},
+            honest=[through(truediv, *map(working.rate_or_opposite, likelihood))],
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from string import ascii_uppercase
 from typing import Annotated, Any, NamedTuple
@@ -10,6 +11,7 @@ from markupsafe import Markup
 
 from reportgen.markup import shield
 from reportgen.problems import Invalid, Place, Refused
+from reportgen.questions.choices import numeric_choices
 from reportgen.questions.lookup import Questions
 from reportgen.questions.parts import Markdown, PartSpec
 from reportgen.questions.ready import Ready
@@ -124,5 +126,7 @@ class Exercise:
             return [shield.shielded(it) for it in self._wording.options(ready)]
         numbers = self._sections.theme.numbers
         taken = [it.answer.value for it in self._asked if it and it.answer]
-        wrong = answer.wrong_choices(numbers, ready.wrong_numbers, taken) if is_choice else []
-        return [shield.shielded(it) for it in (answer.printed(numbers), *wrong)]
+        if not is_choice:
+            return [shield.shielded(answer.marking(numbers).printed)]
+        seed = zlib.crc32(f"{ready.name} {answer.value:.9g}".encode())
+        return [shield.shielded(it) for it in numeric_choices(answer, numbers, seed, taken)]
