@@ -59,7 +59,7 @@ def discrete(rng):
     y, prior = rng.randint(2, n - 2), [0.2, 0.5, 0.3]
     like = [stats.binom.pmf(y, n, it) for it in (0.3, 0.5, 0.7)]
     joint = [a * b for a, b in zip(prior, like, strict=True)]
-    text = f"kind: discrete\nprior: {{0.3: 0.2, 0.5: 0.5, 0.7: 0.3}}\nbinomial: {{n: {n}, y: {y}}}"
+    text = f"kind: discrete\nstates: {{0.3: 0.2, 0.5: 0.5, 0.7: 0.3}}\nbinomial: {{n: {n}, y: {y}}}"
     return text, {
         "marginal": ([sum(map(sig, joint))], [max(joint)]),
         "posterior.0.5": ([sig(joint[1]) / sig(sum(joint))], [like[1] / sum(like), joint[1]]),
@@ -75,9 +75,7 @@ def proportion(rng):
         (y / n - 0.25) / math.sqrt(0.1875 / n),
         stats.norm.isf(0.025) * math.sqrt(y * (n - y) / n**3),
     )
-    text = (
-        f"kind: proportion\nn: {n}\ny: {y}\ntheta0: 0.25\nprior: {{alpha: 2, beta: 3}}\npredict: 20"
-    )
+    text = f"kind: proportion\nn: {n}\ny: {y}\ntheta0: 0.25\nprior: {{beta: [2, 3]}}\npredict: 20"
     return text, {
         "estimate": ([p], [law.mean()]),
         "lower": ([p - margin, p - sig(margin)], [y / n + wald, y / n]),
@@ -119,7 +117,7 @@ def known_sigma(rng):
     weight = n / 36 / (n / 36 + 1 / 25)
     after, sd = 170 + weight * (centre - 170), (n / 36 + 1 / 25) ** -0.5
     area = table((round(after, 1) - 172) / sig(sd))
-    text = f"kind: mean\nn: {n}\nmean: {centre}\nsigma: 6\ntheta0: 172\nprior: {{mean: 170, sd: 5}}"
+    text = f"kind: mean\nvalues: {[centre] * n}\nsigma: 6\ntheta0: 172\nprior: {{normal: [170, 5]}}"
     return text, {
         "posterior_mean": ([170 + sig(weight) * (centre - 170)], [centre]),
         "credible_upper": ([round(after, 1) + 1.96 * sig(sd)], [after - 1.96 * sd]),

@@ -138,7 +138,8 @@ def _bayes_factor(results: Inference, theta0: float) -> Ready:
     odds = (
         noted(
             through(
-                lambda it: it / (1 - it), noted(working.area_of(law, theta0, results.alternative)[0])
+                lambda it: it / (1 - it),
+                noted(working.area_of(law, theta0, results.alternative)[0]),
             )
         )
         for law in beliefs

@@ -157,7 +157,7 @@ class _Maker:
             decoy = anchor * math.exp(sign * step / anchor)
         else:
             decoy = anchor + sign * step
-        if self._exact_places is None:
+        if self._exact_places is None or self.chance() < 0.1:
             return decoy
         return round(decoy, self._exact_places + (self.chance() < 0.25))
 

@@ -27,7 +27,7 @@ def within_inference(found: Ready, steps: list[str], computed: Computed) -> Read
         found = replace(
             found,
             is_probability=found.is_probability and isinstance(results.data, Proportion),
-            spread=results.frequentist.standard_error or found.spread,
+            spread=None if "prior" in steps else results.frequentist.standard_error or found.spread,
         )
     if steps[0] not in ("bayes", "prior_effect", "sample_effect"):
         return found
@@ -97,6 +97,6 @@ def _predicted(found: Ready, steps: list[str], bayes: Bayes, level: float, size:
         found,
         mistakes=[*mistakes(plug_in=rival), *found.mistakes],
         honest=honest,
-        spread=spread if spread and math.isfinite(spread) else None,
+        spread=spread,
         is_probability=first.startswith("probabilit"),
     )

@@ -90,6 +90,8 @@ class Answer:
         size, most = abs(self.value), self.spread / 10 if self.spread else math.inf
         if not size:
             return most if self.spread else AROUND_ZERO
+        if self.is_probability and size == 1:
+            return min(10 * AROUND_ZERO, most)
         return min(max(0.5 * 10.0 ** (math.floor(math.log10(size)) - 1), 0.01 * size) * 1.001, most)
 
     def _two_digit_slip(self, gap: float) -> float:

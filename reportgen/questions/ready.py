@@ -1,5 +1,6 @@
 """A ready question: its answer and the known mistakes, with no wording."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -40,7 +41,8 @@ class Ready:
     def answer(self) -> Answer | None:
         if isinstance(self.value, int | float):
             wrong = [value for _, value in self.mistakes if isinstance(value, int | float)]
-            return Answer(self.value, self.is_probability, self.spread, wrong, self.honest)
+            spread = self.spread if self.spread and math.isfinite(self.spread) else None
+            return Answer(self.value, self.is_probability, spread, wrong, self.honest)
         return None
 
     def can_be_asked(self, numbers: Numbers) -> bool:
