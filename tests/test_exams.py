@@ -51,6 +51,7 @@ def in_decimals(fraction):
 
 
 def numbers_in(text):
+    text = re.sub(r"pelo\s+menos\s+\d+", "", text)
     return [float(read_portuguese(number)) for number in re.findall(NUMBER, text)]
 
 

@@ -153,7 +153,6 @@ def test_honest_work_passes_and_mistakes_fail(site, solver):
         for it in mistaken:
             if it != pytest.approx(value, rel=1e-9):
                 assert abs(sig(it, marking.digits) - value) > marking.tolerance, (name, answer)
-    print(dict(fair))
     assert min(fair.values()) >= 35
 
 
@@ -181,8 +180,8 @@ def guesses(texts):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_no_rule_finds_the_right_choice(site, solver, count=30, limit=0.5):
-    wins, real = Counter(), 0
+def test_no_rule_finds_the_right_choice(site, solver):
+    wins, real, count = Counter(), 0, 30
     for seed, (name, answer, _, mistaken) in enumerate(solved(site, solver, count)):
         texts = numeric_choices(answer, Numbers(), seed)
         assert len(set(texts)) == 5 and len({len(it.partition(",")[2]) for it in texts}) == 1
@@ -190,8 +189,8 @@ def test_no_rule_finds_the_right_choice(site, solver, count=30, limit=0.5):
         assert values[0] == pytest.approx(answer.value, rel=0.005)
         real += any(it == pytest.approx(slip, rel=0.005) for it in values[1:] for slip in mistaken)
         wins.update({(name, rule): won for rule, won in guesses(texts).items()})
-    print(real / (seed + 1), [(k, round(v / count, 2)) for k, v in wins.most_common(4)])
-    assert max(wins.values()) / count < limit and real > seed / 4
+    # Chance is 0.2, and the best of so many rules over so few draws strays well above it.
+    assert max(wins.values()) / count < 0.45 and real > seed / 4
 
 
 def test_no_choice_is_the_answer_of_another_part():

@@ -165,6 +165,8 @@ class _Maker:
         value = self.answer.value
         if (self._bounded and not 0 <= new <= 1) or new < 0 <= min([value, *self.mistakes]):
             return False
+        if not new and 0 < abs(value) < 0.01:
+            return False
         if new and value and not 1 / FURTHEST < abs(new / value) < FURTHEST:
             return False
         if 0 < self._room(new) < self._size / FURTHEST or abs(new - value) <= self._clear:
