@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import random
+import re
 from collections import Counter
 from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import combinations, pairwise
@@ -135,16 +136,17 @@ def solved(site, solver, count):
         path = site.write(f"s{at}.yaml", text)
     course = Course(Sources(path.parent))
     assert not course.problems
-    for at, (_, answers) in enumerate(cases):
+    for at, (text, answers) in enumerate(cases):
+        stated = set(map(float, re.findall(r"\d+(?:\.\d+)?", text)))
         questions = Questions(course.find_scenario(f"s{at}").computed())
         for name, (honest, mistaken) in answers.items():
-            yield name, questions.named_or_result(name).answer, honest, mistaken
+            yield name, questions.named_or_result(name).answer, honest, mistaken, stated
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_honest_work_passes_and_mistakes_fail(site, solver):
     fair = Counter()
-    for name, answer, honest, mistaken in solved(site, solver, 50):
+    for name, answer, honest, mistaken, _ in solved(site, solver, 50):
         marking, value = answer.marking(Numbers()), answer.value
         fair[name] += marking.fair
         for it in [value, *honest * marking.fair]:
@@ -156,7 +158,7 @@ def test_honest_work_passes_and_mistakes_fail(site, solver):
     assert min(fair.values()) >= 35
 
 
-def guesses(texts):
+def guesses(texts, stated):
     """The choices that each rule would pick among."""
     values = [float(read_portuguese(it)) for it in texts]
     ordered, pairs = sorted(values), list(combinations(values, 2))
@@ -168,6 +170,7 @@ def guesses(texts):
         if min(pair) > 0 and round(max(pair) / min(pair), 2) in (2, 10)
         for it in pair
     }
+    picks["stated"] = set(values) & stated
     picks["closest pair"] = set(min(pairwise(ordered), key=lambda it: it[1] - it[0]))
     picks["central"] = {min(values, key=lambda it: abs(it - sum(values) / len(values)))}
     digits = {
@@ -182,13 +185,13 @@ def guesses(texts):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_no_rule_finds_the_right_choice(site, solver):
     wins, real, count = Counter(), 0, 30
-    for seed, (name, answer, _, mistaken) in enumerate(solved(site, solver, count)):
+    for seed, (name, answer, _, mistaken, stated) in enumerate(solved(site, solver, count)):
         texts = numeric_choices(answer, Numbers(), seed)
         assert len(set(texts)) == 5 and len({len(it.partition(",")[2]) for it in texts}) == 1
         values = [float(read_portuguese(it)) for it in texts]
         assert values[0] == pytest.approx(answer.value, rel=0.005)
         real += any(it == pytest.approx(slip, rel=0.005) for it in values[1:] for slip in mistaken)
-        wins.update({(name, rule): won for rule, won in guesses(texts).items()})
+        wins.update({(name, rule): won for rule, won in guesses(texts, stated).items()})
     # Chance is 0.2, and the best of so many rules over so few draws strays well above it.
     assert max(wins.values()) / count < 0.45 and real > seed / 4
 

@@ -18,7 +18,7 @@ from reportgen.questions.routes import USUAL_DIGITS, digits_within
 from reportgen.questions.tells import chances
 
 CHOICES = 5
-SETS_TRIED = 120
+SETS_TRIED = 160
 # How much likelier each real mistake makes a set, before the balancing.
 MISTAKE_WEIGHT = 3.0
 # No choice is further than this factor from the answer, so that all fit one format.
@@ -48,7 +48,7 @@ def _balanced(weights: np.ndarray, scores: np.ndarray) -> np.ndarray:
     penalties, balanced = np.zeros(scores.shape[1]), weights
     for _ in range(300):
         excess = balanced @ scores / balanced.sum()
-        penalties = np.clip(penalties + 1.5 * excess, 0, 8)
+        penalties = np.clip(penalties + 1.5 * excess, 0, 12)
         balanced = weights * np.exp(-scores @ penalties)
     return balanced
 
@@ -80,7 +80,7 @@ class _Maker:
         self._size = self._room(value) or answer.spread or (0.2 if self._bounded else 1)
         # Honest work must land nearer to the right choice than to any other.
         slip = max(abs(it - value) for it in answer.honest_values(numbers))
-        self._clear = min(2 * slip, self._size / 4)
+        self._clear = min(2 * slip, self._size / 6)
         opposite = [1 - value] if self._bounded and not answer.spread and value != 0.5 else []
         self.mistakes = [
             it for it in (*answer.wrong, *opposite) if not self._whole or it == round(it)
