@@ -126,3 +126,19 @@ def test_a_greek_symbol_reaches_formulas_and_figures(tmp_path, symbol):
     text = text_of(tmp_path, RATE + f"labels: {{symbol: {symbol}}}\n", body)
     assert "θ" in text
     assert "λ" not in text
+
+
+def test_an_exercise_with_no_list_skips_what_is_undefined(tmp_path):
+    # With two values the posterior is a Cauchy, which has no mean.
+    text = text_of(tmp_path, "kind: mean\nvalues: [4, 7]\n", '{{ t.exercise(solution="shown") }}')
+    assert text.count("Resposta:") == 3
+    assert "Resposta: 5,5" in text
+    assert "média a posteriori" not in text
+
+
+def test_an_exercise_drops_a_repeated_choice_and_names_the_right_letter(tmp_path):
+    part = '[{"text": "Qual?", "correct": "certa", "wrong": ["uma", "certa", "outra", "uma"]}]'
+    text = solved(tmp_path, PROPORTION, part)
+    offered = re.search(r"Qual\? (.*) Solução", text)[1].split()
+    assert sorted(offered) == ["certa", "outra", "uma"]
+    assert f"Resposta: ({'ABC'[offered.index('certa')]}) certa" in text

@@ -20,6 +20,7 @@ from reportgen.markup.fences import own_lines
 from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
 from reportgen.questions.choices import numeric_choices
+from reportgen.questions.offers import offer
 from reportgen.questions.parts import PartSpec
 from reportgen.questions.ready import Ready
 from reportgen.questions.routes import USUAL_DIGITS
@@ -188,18 +189,11 @@ class Composer:
         return part
 
     def _offer(self, part: Part, options: list[list[Block]], salt: tuple[object, ...]) -> None:
-        """The first option is the right one. A wrong one that prints like another is dropped."""
-        distinct: dict[str, list[Block]] = {}
-        for option in options:
-            distinct.setdefault(inline.plain(option), option)
-        if len(distinct) < 2:
-            raise Invalid(f"all the choices of part ({part.letter}) print alike")
-        order = sorted(range(len(distinct)), key=lambda position: shuffled_number(*salt, position))
-        part.choices, part.correct = (
-            [list(distinct.values())[position] for position in order],
-            order.index(0),
+        """The first option is the right one."""
+        part.choices, part.correct = offer(
+            options, inline.plain, lambda at, _: shuffled_number(*salt, at), f"part ({part.letter})"
         )
-        part.printed = next(iter(distinct))
+        part.printed = inline.plain(options[0])
 
 
 def _refuse_placeholders(statement: Text, spec: ScenarioSpec) -> None:

@@ -13,6 +13,7 @@ from reportgen.markup import shield
 from reportgen.problems import Invalid, Place, Refused
 from reportgen.questions.choices import numeric_choices
 from reportgen.questions.lookup import Questions
+from reportgen.questions.offers import offer
 from reportgen.questions.parts import Markdown, PartSpec
 from reportgen.questions.ready import Ready
 from reportgen.reading.fields import Many, sized
@@ -46,7 +47,8 @@ class Exercise:
         """`fill` puts the scenario's values into a text of the lecturer's own."""
         self._sections, self._fill = sections, fill
         questions = Questions(sections.computed)
-        written = {"ask": ask or list(questions.ready)[:3], "statement": statement or None}
+        defined = [name for name, ready in questions.ready.items() if ready.value is not None]
+        written = {"ask": ask or defined[:3], "statement": statement or None}
         try:
             self._spec = read_spec(_ExerciseSpec, self._node(written))
         except Refused as refused:
@@ -109,13 +111,13 @@ class Exercise:
         )
         text, working = self._own(stated.text) or text, self._own(stated.answer) or working
         is_choice = stated.sort(ready) == "choice"
-        options = list(dict.fromkeys(self._options(stated, ready, is_choice)))
-        answer, choices = "".join(options[:1]), []
+        options = self._options(stated, ready, is_choice)
+        answer, choices = "".join(options[:1]), list[str]()
         if is_choice:
-            if len(options) < 2:
-                raise Invalid("all the choices of a part print alike")
-            choices = sorted(options, key=lambda it: hashlib.sha256((text + it).encode()).digest())
-            answer = f"({ascii_uppercase[choices.index(answer)]}) {answer}"
+            choices, correct = offer(
+                options, str, lambda _, it: hashlib.sha256((text + it).encode()).digest(), "a part"
+            )
+            answer = f"({ascii_uppercase[correct]}) {answer}"
         return _Part(Markup(text), Markup(working), list(map(Markup, choices)), Markup(answer))
 
     def _options(self, stated: PartSpec, ready: Ready | None, is_choice: bool) -> list[str]:
