@@ -136,3 +136,12 @@ def test_a_large_file_gives_a_small_pdf_and_publishes_no_row(site):
     assert not any(
         f"{value:.6f}" in published for value in (markers.min(), markers.max(), *markers[:200])
     )
+
+
+def test_a_marker_that_spans_powers_of_ten_is_drawn_on_a_log_scale(site):
+    titres = "kind: roc\ncases: [12, 14, 90, 450, 3800, 52000]\ncontrols: [3, 3, 3, 5, 8, 14, 20]\n"
+    caption = site.handout(titres + "sections: [distributions]\n").figcaption.get_text()
+    assert "A escala é logarítmica." in caption
+    assert "ficam fora" not in caption
+    even = "kind: roc\ncases: [1, 90, 120, 150]\ncontrols: [60, 80, 100]\n"
+    assert "logarítmica" not in site.handout(even + "sections: [distributions]\n").get_text()

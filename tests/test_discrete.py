@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from support import EXAMPLES, page, rows, words
 
+from reportgen.figures.plot import Plot
 from reportgen.stats.discrete import update, update_in_turn
 
 STATES = "kind: discrete\nstates: {a: 0.5, b: 0.5}\n"
@@ -87,3 +88,11 @@ def test_two_updates_equal_one(table):
     together = update(prior, [a * b for a, b in zip(first, second, strict=True)])
     assert last.posterior == pytest.approx(together.posterior)
     assert sum(last.posterior) == pytest.approx(1)
+
+
+def test_the_one_likely_state_of_a_long_grid_is_a_spike_and_no_interval(site, monkeypatch):
+    marked = []
+    monkeypatch.setattr(Plot, "points", lambda plot, xs, ys, dot: marked.extend(xs))
+    grid = "kind: discrete\ngrid: {from: 0, to: 1, step: 0.02}\nbinomial: [{n: 900, y: 3}]\n"
+    assert "O valor 0,02, sozinho, tem" in words(site.handout(grid + "sections: [chart]\n"))
+    assert 0.02 in marked

@@ -1,6 +1,8 @@
 """A marker's two distributions, and its ROC curve."""
 
+import math
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 
@@ -25,11 +27,19 @@ def distributions(
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    canvas, edges = Canvas(165), shapes.edges
+    canvas, edges, ticks = Canvas(165), shapes.edges, None
+    if shapes.logarithmic:
+        edges = [math.log10(edge) for edge in edges]
+        cutoff = math.log10(cutoff) if cutoff > 0 else -math.inf
+        powers = range(round(edges[0]), round(edges[-1]) + 1)
+        ticks = [(power, numbers.decimal(Decimal(10) ** power)) for power in powers]
     spare = (edges[-1] - edges[0]) * 0.02
     top = 1.2 * max(*shapes.cases, *shapes.controls)
     plot = Plot(
-        canvas, numbers, Axis(edges[0] - spare, edges[-1] + spare, x_label), Axis(0, top, y_label)
+        canvas,
+        numbers,
+        Axis(edges[0] - spare, edges[-1] + spare, x_label, ticks),
+        Axis(0, top, y_label),
     )
     plot.bars(edges[:-1], edges[1:], shapes.controls, CONTROLS)
     plot.curve(np.repeat(edges, 2), [0, *np.repeat(shapes.cases, 2), 0], CASES)

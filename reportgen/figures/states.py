@@ -65,9 +65,11 @@ def _spikes(
         np.array(row, float)[order] for row in (result.values or [], before, after)
     )
     plot.curve(values, prior, PRIOR._replace(width=1.1))
-    if len(values) > MOST_MARKED:
+    in_view = (plot.x.low <= values) & (values <= plot.x.high)
+    if in_view.sum() > MOST_MARKED:
         plot.curve(values, posterior, POSTERIOR)
         return
+    values, posterior = values[in_view], posterior[in_view]
     stems = np.broadcast_arrays(plot.px(values), plot.bottom, plot.px(values), plot.py(posterior))
     plot.canvas.strokes(np.stack(stems, axis=-1).tolist(), POSTERIOR._replace(width=1.4))
     plot.points(values, posterior, Dot(palette.POSTERIOR, 4))

@@ -45,6 +45,7 @@ class Shapes:
     cases: list[float]
     controls: list[float]
     curve: tuple[list[float], list[float]]
+    logarithmic: bool
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,13 @@ def analyse(
     if len(set(map(marker.counts, even))) <= len(even) / 2:  # a skewed marker
         even = marker.spread_cutoffs(LISTED_CUTOFFS - 2)
     listed = {*even, youden.cutoff, chosen.cutoff}
-    edges = _round_values(_bulk(groups, pooled), min(50, 8 + 2 * math.isqrt(len(pooled))))
+    bins = min(50, 8 + 2 * math.isqrt(len(pooled)))
+    edges = _round_values(_bulk(groups, pooled), bins)
+    # A titre or a viral load: on an even scale, most of the sample would share the first bar.
+    low, high = float(pooled.min()), float(pooled.max())
+    logarithmic = 0 < 100 * low <= high < 1e15 * low and float(np.median(pooled)) < edges[1]
+    if logarithmic:
+        edges = _geometric_values(low, high, bins)
     cases, controls = (
         (np.histogram(values, edges)[0] / len(values)).tolist() for values in groups[:2]
     )
@@ -164,6 +171,13 @@ def analyse(
         ppv=ppv,
         npv=npv,
         cutoffs=[at(cutoff) for cutoff in sorted(listed) if math.isfinite(cutoff)],
-        shapes=Shapes(edges, cases, controls, marker.curve()),
+        shapes=Shapes(edges, cases, controls, marker.curve(), logarithmic),
         diagnostic=diagnose(chosen.counts.test, prevalence) if prevalence else None,
     )
+
+
+def _geometric_values(low: float, high: float, about: int) -> list[float]:
+    """Edges in a constant ratio, between the powers of ten around the values."""
+    first, last = math.floor(math.log10(low)), math.floor(math.log10(high)) + 1
+    steps = max(1, about // (last - first))
+    return [10 ** (step / steps) for step in range(first * steps, last * steps + 1)]
