@@ -142,3 +142,33 @@ def test_an_exercise_drops_a_repeated_choice_and_names_the_right_letter(tmp_path
     offered = re.search(r"Qual\? (.*) Solução", text)[1].split()
     assert sorted(offered) == ["certa", "outra", "uma"]
     assert f"Resposta: ({'ABC'[offered.index('certa')]}) certa" in text
+
+
+def test_the_gap_between_two_betas_does_not_tell_the_right_one(tmp_path):
+    seen = set()
+    for y in range(5, 25):
+        folder = tmp_path / str(y)
+        folder.mkdir()
+        scenario = f"kind: proportion\nn: 40\ny: {y}\npriors: [{{beta: [3, 6]}}]\n"
+        text = text_of(folder, scenario, '{{ t.exercise(["posterior"]) }}')
+        _prior, *laws = re.findall(r"Beta\((\d+); (\d+)\)", text)
+        for offered, right in zip(zip(*laws, strict=True), (3 + y, 46 - y), strict=True):
+            (wrong,) = set(map(int, offered)) - {right}
+            seen.add((abs(wrong - right) == 1, wrong > right))
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize(
+    ("scenario", "name", "step"),
+    [
+        (VALUES + "sigma: 3\n", "credible_lower", "8−1,96⋅1,34"),
+        (VALUES, "credible_upper", "8+2,7"),
+        (VALUES + "sigma: 3\ntheta0: 10\n", "prob_above_theta0", "=1,49"),
+    ],
+)
+def test_a_means_working_shows_the_step_through_the_table(tmp_path, scenario, name, step):
+    assert step in "".join(solved(tmp_path, scenario, [name]).split())
+
+
+def test_the_prior_is_named_as_a_distribution(tmp_path):
+    assert "Use a distribuição a priori Beta(2; 3)" in solved(tmp_path, PROPORTION, ["posterior"])

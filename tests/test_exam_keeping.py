@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import shutil
 from pathlib import Path
@@ -179,3 +180,23 @@ def test_a_record_that_cannot_be_read_stops_the_run(course, recorded, content, e
     before = snapshot(course.out)
     assert expected in make(course, status=1)
     assert snapshot(course.out) == before
+
+
+def test_wrong_laws_that_another_release_printed_are_kept(site):
+    site.write("p.yaml", "kind: proportion\nn: 20\ny: 7\npublish: false\n")
+    site.write("prova.yaml", HEAD + "  - {scenario: p, points: 0.5, ask: [posterior]}\n")
+    make(site)
+    path = site.out / ".reportgen-papers.json"
+    record = json.loads(path.read_text("utf-8"))
+    id, (question,) = next(iter(record["papers"].items()))
+    laws = ["Beta(3; 14)", "Beta(8; 14)", "Beta(3; 5)", "Beta(8; 5)"]
+    question["parts"][0].update(choices=laws, correct=1)
+    path.write_text(json.dumps(record), "utf-8")
+    edit(site, "prova.yaml", "title: P", "title: Q")
+    make(site)
+    text = pdf_text(site.out / f"students/{id}.pdf")
+    assert re.findall(r"[A-D]\. (Beta\(.*?\))", text) == laws
+    assert re.search(r"0,5 ponto\b", text)
+    assert re.search(rf"(?m)^{id};.*;B$", (site.out / "key.csv").read_text("utf-8"))
+    edit(site, "p.yaml", "y: 7", "y: 8")
+    assert "would change" in make(site, status=1)

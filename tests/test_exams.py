@@ -349,3 +349,13 @@ def test_a_wide_table_stays_on_the_paper(site):
     table = "|a" * 12 + "|\\n" + "|-" * 12 + "|\\n|" + "|".join(cells) + "|"
     exam(site, f'- {{text: "{table}", answer: A}}', "copies: 1")
     assert " ".join(cells) in pdf_text(site.out / "students/01.pdf")
+
+
+def test_a_statement_is_not_parted_from_its_prior(site):
+    site.write("p.yaml", "kind: rate\ncounts: [3, 5]\npublish: false\n")
+    filler = "  - {text: Por quê?, answer: Sim., space: 16}\n"
+    question = "  - {scenario: p, ask: [posterior, posterior_mean]}\n"
+    site.write("prova.yaml", "kind: exam\ntitle: P\ncopies: 1\nquestions:\n" + filler + question)
+    assert run("exam", site.source / "prova.yaml", "-o", site.out, "-j", 1).exit_code == 0
+    text = pdf_text(site.out / "students/01.pdf")
+    assert re.search(r"1 ?/ ?2.*Questão 2.*Poisson.*a priori Gama", text, re.DOTALL)

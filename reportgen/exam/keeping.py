@@ -93,8 +93,15 @@ def check_asked(kept: Sequence[KeptPart], now: Sequence[KeptPart], texts: set[st
             raise Invalid(f"{part} is not the one that was printed")
         if old.answer is not None and not same_answer(old.answer, new.answer):
             raise Invalid(f"the answer to {part} has changed")
-        if old.choices and old.answer is None and _order(old, new.choices, new.correct) is None:
+        if old.choices and old.answer is None and not _can_be_kept(old, new.choices, new.correct):
             raise Invalid(f"the choices of {part} have changed")
+
+
+def _can_be_kept(kept: KeptPart, choices: Sequence[str], correct: int | None) -> bool:
+    """The wrong laws beside a posterior are reportgen's, and another release may offer others."""
+    if kept.result == "posterior" and choices:
+        return _gist(kept.choices[kept.correct or 0]) == _gist(choices[correct or 0])
+    return _order(kept, choices, correct) is not None
 
 
 def _order(kept: KeptPart, choices: Sequence[str], correct: int | None) -> list[int] | None:
@@ -114,10 +121,14 @@ def restore_choices(
     if kept.correct is None:
         return
     if kept.answer is None:
-        order = _order(kept, [written(it) for it in as_printed.choices], as_printed.correct)
-        if order is None or len(order) != len(part.choices):
+        offered = [written(it) for it in as_printed.choices]
+        order = _order(kept, offered, as_printed.correct)
+        if order is not None and len(order) == len(part.choices):
+            part.choices = [part.choices[position] for position in order]
+        elif order is None and _can_be_kept(kept, offered, as_printed.correct):
+            part.choices = [composer.blocks(shield.shielded(text), {}) for text in kept.choices]
+        else:
             raise Invalid(f"the choices of part ({part.letter}) have changed")
-        part.choices = [part.choices[position] for position in order]
         part.correct = kept.correct
     else:
         texts = [it.translate(_OTHER_MARKS) if translated else it for it in kept.choices]

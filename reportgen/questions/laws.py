@@ -46,14 +46,24 @@ def _usable(law: Any, key: str, known: dict[str, float]) -> dict[str, float]:
     }
 
 
+def _beta_slips(right: float, start: float, trials: float) -> dict[str, float]:
+    """Near and far ones on both sides, or the gap between two choices would tell the right one."""
+    return {
+        "exponent": plus(right, -1),
+        "one_too_many": plus(right, 1),
+        "prior_ignored": plus(right, -start),
+        "trials_added": plus(start, trials),
+    }
+
+
 def _slips(bayes: Bayes) -> Slips:
     data: Any = bayes.data
     prior: Any = bayes.prior
     law = bayes.posterior
     if isinstance(law, Beta):
         return {
-            "alpha": {"exponent": plus(law.alpha, -1), "trials_added": plus(prior.alpha, data.n)},
-            "beta": {"exponent": plus(law.beta, -1), "trials_added": plus(prior.beta, data.n)},
+            "alpha": _beta_slips(law.alpha, prior.alpha, data.n),
+            "beta": _beta_slips(law.beta, prior.beta, data.n),
         }
     if isinstance(law, Gamma):
         return {
