@@ -149,7 +149,8 @@ def test_each_key_agrees_with_the_numbers_on_its_paper(site, scenario, draw, ask
     ids=lambda it: it[6:14],
 )
 def test_every_ready_question_can_be_set_as_a_choice(site, scenario, language):
-    site.write("s.yaml", scenario.replace("2%", "3%") + HIDDEN)
+    unpublished = scenario.replace("2%", "3%").replace("specificity: 0.8", "specificity: 0.7")
+    site.write("s.yaml", unpublished + HIDDEN)
     message = exam(site, "- {scenario: s, ask: nada}", status=1)
     names = re.search("this scenario has: (.*)", message)[1].split(", ")
     if "[1, 2, 4]" in scenario:  # no proper prior, and a t with no variance
@@ -319,7 +320,8 @@ def test_an_exercise_hides_or_shows_its_solution(site):
     lecture = '---\ntitle: Lista\nuses: {t: t}\n---\n## A\n{{ t.exercise(["ppv", "vpn"]%s) }}'
     site.write("lista.md", lecture % "")
     site.html()
-    assert "(b) Dado o resultado" in words(page(site.out / "lista/index.html"))
+    _, second = page(site.out / "lista/index.html").select("main ol > li")
+    assert "Dado o resultado “negativo”" in words(second)
     assert not any(b"0,0841" in content for content in snapshot(site.out).values())
     site.write("gemeo.yaml", SCREENING)
     assert "set publish: false in gemeo.yaml" in site.html(status=1)
