@@ -4,8 +4,7 @@ import re
 
 import pytest
 from scipy import stats
-
-from tests.support import page, read_portuguese, run, words
+from support import page, read_portuguese, run, words
 
 PROPORTION = "kind: proportion\nn: 20\ny: 7\ntheta0: 0.5\npriors: [{beta: [2, 3]}]\n"
 RATE = "kind: rate\ncounts: [28]\nexposure: [120]\ntheta0: 0.2\npriors: [{gamma: [2, 10]}]\n"

@@ -73,7 +73,8 @@ def test_an_exam_computes_each_draw_once_for_papers_keys_and_bank(site, computed
         "kind: exam\ntitle: P\nseed: 1\ncopies: 3\n"
         "questions: [{scenario: t, draw: {prevalence: [10%, 20%]}, ask: ppv}]\n",
     )
-    assert computed("exam", path, "-o", site.out, "-j", 2) == {"0.10": 1, "0.20": 1}
+    # The guard compares the answers with those of the published page, at 2%.
+    assert computed("exam", path, "-o", site.out, "-j", 2) == {"0.02": 1, "0.10": 1, "0.20": 1}
 
 
 def test_a_batch_lets_its_variants_results_go(site, monkeypatch):

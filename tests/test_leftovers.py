@@ -52,11 +52,12 @@ def test_a_withdrawn_lecture_takes_its_pdfs_along(site):
     assert not (site.out / "a").exists()
 
 
-def test_removed_rows_go_while_a_bad_one_stays(site):
+@pytest.mark.parametrize("bad", ["7", "0,2;sobra"])
+def test_removed_rows_go_while_a_bad_one_stays(site, bad):
     site.write("b.yaml", BRIEF + "table: t.csv")
     site.write("t.csv", "id;prevalence\nx;0,1\ny;0,2\nz;0,3")
     site.html()
-    site.write("t.csv", "id;prevalence\nx;0,1\ny;7")
+    site.write("t.csv", f"id;prevalence\nx;0,1\ny;{bad}")
     site.html(status=1)
     assert sorted(path.parent.name for path in site.out.glob("b/*/index.html")) == ["x", "y"]
 

@@ -40,6 +40,8 @@ class Change(NamedTuple):
     name: str = ""
     said: str = ""
     place: Place | None = None
+    # Its fault has been reported, and only its name is known.
+    is_unread: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ def read_batch(
     assert node.place
     model = spec_of(kind_of(node))
     base = Entries(((k, v) for k, v in node.items() if not BATCH_KEYS.find(k)), node.place)
-    changes = _changes(node, model, files, problems)
+    written = _changes(node, model, files, problems)
+    changes = [change for change in written if not change.is_unread]
     varied = [
         key
         for key in dict.fromkeys(key for change in changes for key in change.values)
@@ -128,7 +131,8 @@ def read_batch(
     spec = scenarios[0].spec.model_copy(
         update={"title": " ".join(title.split()) if isinstance(title, str) else None}
     )
-    faulty = frozenset(f"{id}/{slug(change.name)}" for change, _ in faults)
+    unread = [change for change in written if change.is_unread] + [change for change, _ in faults]
+    faulty = frozenset(f"{id}/{slug(change.name)}" for change in unread)
     return Batch(id, source, Place(node.place.file), spec, varied, scenarios, faulty)
 
 
@@ -242,12 +246,13 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
     titles = next((at for at, key in keys.items() if key.steps == ("title",)), None)
     summaries = summary_rows(table, titles)
     for row in table.rows:
+        name = row.cells[ids[0]] if ids else ""
+        known = len(problems)
         with collecting(problems):
             if row.number in summaries:
                 raise summaries[row.number]
             table.check_fits(row)
             values = {keys[at]: value(row, at) for at in keys if row.cells[at]}
-            name = row.cells[ids[0]] if ids else ""
             if not values and keys:
                 raise Invalid(
                     f"row {row.number} gives no value",
@@ -257,6 +262,8 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
             yield Change(
                 values, name, f"row {row.number}" + (f" ({name})" if name else ""), table.place(row)
             )
+        if problems[known:]:
+            yield Change({}, name, is_unread=True)
 
 
 def _folder_name(change: Change, spec: ScenarioSpec, varied: list[Key]) -> str:
