@@ -37,9 +37,11 @@ def structure(element):
     element = element.get_object()
     if isinstance(element, dict):
         yield element
-        element = element.get("/K", [])
-    for child in element if isinstance(element, list) else [element] * isinstance(element, dict):
-        yield from structure(child)
+    kids = element if isinstance(element, list) else []
+    if isinstance(element, dict) and "/K" in element:
+        kids = [element["/K"]]
+    for kid in kids:
+        yield from structure(kid)
 
 
 @pytest.mark.parametrize("name", ["handout.pdf", "slides.pdf"])
