@@ -10,13 +10,29 @@ from reportgen.document.nodes import Node, find
 MEDIA = ("handout", "slides")
 # The boxes that only the teacher's edition has.
 HIDDEN = ("solution", "notes")
+# The boxes that are numbered, each kind on its own.
+STATEMENTS = (
+    "theorem",
+    "lemma",
+    "corollary",
+    "proposition",
+    "conjecture",
+    "definition",
+    "example",
+    "exercise",
+    "remark",
+)
+# The boxes that only arrange what they hold.
+FRAMELESS = ("columns", "column", "center", "group")
+UNTITLED = (*FRAMELESS, "callout")
 
 
 @dataclass(frozen=True)
 class Block(Node):
-    # What references call the block, and the number that `numbering` gives it.
+    # What references call the block, and the number and the address that it is given.
     label: str = field(default="", kw_only=True)
     number: str = field(default="", kw_only=True)
+    anchor: str = field(default="", kw_only=True)
 
 
 Blocks = tuple[Block, ...]
@@ -27,7 +43,8 @@ class Heading(Block):
     kind, PARTS = "heading", ("text",)
     level: int
     text: Inlines
-    anchor: str
+    # Such as "unnumbered" and "smaller".
+    traits: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,9 +61,17 @@ class Code(Block):
 
 
 @dataclass(frozen=True)
+class Tag(Block):
+    """An equation's number. One that the author chose has its `number` from the start."""
+
+    kind = "tag"
+
+
+@dataclass(frozen=True)
 class Equation(Block):
-    kind, PARTS = "equation", ("text",)
+    kind, PARTS = "equation", ("text", "tags")
     text: tuple[Math]
+    tags: tuple[Tag, ...] = ()
     # How far it shrinks to fit a slide.
     scale: float = 1
 
@@ -80,7 +105,7 @@ class Table(Block):
 @dataclass(frozen=True)
 class Figure(Block):
     kind, PARTS = "figure", ("text", "caption")
-    text: tuple[Picture]
+    text: tuple[Picture, ...]
     name: str = ""
     caption: Inlines = ()
     # In ems, once it has been fitted to a slide.
@@ -98,6 +123,11 @@ class Break(Block):
 
     kind, PARTS = "break", ("title",)
     title: Inlines = ()
+
+
+@dataclass(frozen=True)
+class PageBreak(Block):
+    kind = "page_break"
 
 
 @dataclass(frozen=True)
@@ -119,6 +149,19 @@ class Box(Container):
     kind, PARTS = "box", ("title", "children")
     name: str
     title: Inlines = ()
+    # Such as "warning", "folded" and "unnumbered".
+    traits: tuple[str, ...] = ()
+    # A column's share of the width.
+    width: float = 0
+
+    @property
+    def is_statement(self) -> bool:
+        return self.name in (*STATEMENTS, "proof")
+
+    @property
+    def is_titled(self) -> bool:
+        """Whether it opens with a line of its own: its title, its name or both."""
+        return bool(self.title or self.traits) or self.name not in UNTITLED
 
 
 @dataclass(frozen=True)
@@ -160,5 +203,5 @@ def for_medium(blocks: Iterable[Block], medium: str) -> Iterator[Block]:
             yield from for_medium(block.children if block.name == medium else (), medium)
         elif isinstance(block, Container):
             yield replace(block, children=tuple(for_medium(block.children, medium)))
-        elif medium == "slides" or not isinstance(block, Break | Pause):
+        elif not isinstance(block, PageBreak if medium == "slides" else Break | Pause):
             yield block

@@ -63,6 +63,25 @@ class Picture(Inline):
     kind = "picture"
     source: Chart | Image
     alt: str
+    # Its share of the text's width; 0 for its own size.
+    width: float = 0
+    # Only until it becomes a figure, which takes them over.
+    label: str = ""
+    caption: Inlines = ()
+
+    @property
+    def aspect(self) -> float:
+        shown = self.source.drawing if isinstance(self.source, Chart) else self.source
+        return shown.width / shown.height
+
+
+@dataclass(frozen=True)
+class Reference(Inline):
+    """It becomes a link once all is numbered: "Figura 2" if `form` is "named", else "2" or "(2)"."""
+
+    kind = "reference"
+    label: str
+    form: str
 
 
 @dataclass(frozen=True)

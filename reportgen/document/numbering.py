@@ -11,7 +11,18 @@ from enum import IntEnum
 from string import ascii_lowercase
 from typing import Any
 
-from reportgen.document.blocks import HIDDEN, Blocks, Break, Figure, Heading, Table, is_box
+from reportgen.document.blocks import (
+    HIDDEN,
+    STATEMENTS,
+    Blocks,
+    Box,
+    Break,
+    Figure,
+    Heading,
+    Table,
+    Tag,
+    is_box,
+)
 from reportgen.document.inline import Note
 from reportgen.document.nodes import Node, rewritten
 
@@ -40,9 +51,15 @@ def _series(node: Node, scope: Scope) -> str:
     match node:
         case Note():
             return node.kind
+        case Heading() | Box() if "unnumbered" in node.traits:
+            return ""
         case Heading(level=2) if scope == Scope.HANDOUT:
             return node.kind
-        case Figure() | Table() if node.caption and (node.label or scope != Scope.SLIDES):
+        case Tag() if not node.number:
+            return node.kind
+        case Box() if node.name in STATEMENTS or (node.label and node.name == "solution"):
+            return node.name
+        case Figure() | Table() if node.label or (node.caption and scope != Scope.SLIDES):
             return node.kind
     return ""
 

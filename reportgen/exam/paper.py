@@ -16,7 +16,7 @@ from reportgen.formats import Numbers
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
-from reportgen.markup.fences import own_lines
+from reportgen.markup.lines import own_lines
 from reportgen.pdf.formulas import measure
 from reportgen.problems import Invalid
 from reportgen.questions.choices import numeric_choices
@@ -103,16 +103,23 @@ class Composer:
     def blocks(
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
     ) -> list[Block]:
+        return self._resolved(self._read(text, values, secret), secret)
+
+    def _resolved(self, blocks: list[Block], secret: bool = False) -> list[Block]:
+        scope = Scope.HIDDEN if secret else Scope.HANDOUT
+        return list(on_paper(self._parser.labels.resolved(tuple(blocks), scope), measure))
+
+    def _read(
+        self, text: Text | str | None, values: dict[str, Any], secret: bool = False
+    ) -> list[Block]:
         """`secret` text is for the key alone, and keeps its notes and solutions."""
         lines = (
             own_lines(text or "")
             if not isinstance(text, Text)
             else list(filled_lines(text, 0, self.theme, values))
         )
-        blocks = for_medium(
-            self._parser.parse(lines, secret, Scope.HIDDEN if secret else Scope.HANDOUT), "handout"
-        )
-        return list(on_paper(blocks, measure))
+        scope = Scope.HIDDEN if secret else Scope.HANDOUT
+        return list(for_medium(self._parser.read(lines, secret, scope), "handout"))
 
     def question(
         self,
@@ -134,11 +141,16 @@ class Composer:
             values = own_values(sections)
             answers = [it.answer.value for it in ready if it and it.answer]
             drawn = _Drawn(values, sections.theme.numbers, answers, wording)
+        # A question stands alone in Moodle, so its labels are its own.
+        self._parser.labels.by_label.clear()
+        opening = self._read(statement, drawn.values)
         parts = [
             self._part(letter, stated, written.points_of(stated), its, drawn, salt)
             for letter, stated, its in zip(ascii_lowercase, written.ask, ready, strict=False)
         ]
-        opening = self.blocks(statement, drawn.values)
+        opening = self._resolved(opening)
+        for part in parts:
+            part.text, part.working = self._resolved(part.text), self._resolved(part.working, True)
         if written.statement and drawn.wording:
             worded = [
                 it.name for it, part in zip(ready, written.ask, strict=True) if it and not part.text
@@ -166,8 +178,8 @@ class Composer:
             sort,
             points,
             USUAL_SPACE[sort] if stated.space is None else stated.space,
-            self.blocks(stated.text or text, drawn.values),
-            self.blocks(stated.answer or working, drawn.values, secret=True),
+            self._read(stated.text or text, drawn.values),
+            self._read(stated.answer or working, drawn.values, secret=True),
             ready.name if ready else "",
         )
         options: list[Text | str] = [*stated.own_choices]

@@ -1,31 +1,18 @@
-"""Our Markdown: CommonMark without raw HTML, with formulas, tables, footnotes and coloured terms."""
+"""Our Markdown: CommonMark without raw HTML, with formulas, tables, footnotes, attributes and references."""
 
 from markdown_it import MarkdownIt
 from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.ruler import RuleOptionsType
 from mdit_py_plugins.footnote import footnote_plugin
 
-from reportgen.course.images import Image
 from reportgen.markup import shield
+from reportgen.markup.rules.attributes import attributes, span
 from reportgen.markup.rules.fences import MAX_NESTING, fenced, nesting_limit
 from reportgen.markup.rules.formulas import formula
 from reportgen.markup.rules.lists import lettered_list
 from reportgen.markup.rules.paragraphs import paragraph
+from reportgen.markup.rules.references import reference
 from reportgen.markup.rules.tables import table
-from reportgen.markup.rules.terms import coloured_term
-from reportgen.problems import Invalid
-
-CHART = "chart:"
-
-
-class Surroundings:
-    """What a document's links and images refer to. A scenario's sections have none."""
-
-    def link(self, address: str) -> str:
-        return address
-
-    def image(self, address: str) -> Image:
-        raise Invalid(f"there is no image {address}", "only lectures show image files")
 
 
 class _Dialect(MarkdownIt):
@@ -37,11 +24,13 @@ _INTERRUPTS: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", 
 
 DIALECT = _Dialect("commonmark", {"html": False, "maxNesting": 2 * MAX_NESTING})
 DIALECT.enable("table").disable(["code", "lheading"])
-DIALECT.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+DIALECT.use(footnote_plugin, inline=True, move_to_end=False, always_match_refs=True)
 DIALECT.block.ruler.before("table", "nesting_limit", nesting_limit)
 DIALECT.block.ruler.before("table", "fenced", fenced, _INTERRUPTS)
 DIALECT.block.ruler.before("list", "lettered_list", lettered_list, {"alt": ["paragraph"]})
 DIALECT.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
 DIALECT.block.ruler.at("paragraph", paragraph)
 DIALECT.inline.ruler.before("escape", "formula", formula)
-DIALECT.inline.ruler.before("link", "coloured_term", coloured_term)
+DIALECT.inline.ruler.before("escape", "reference", reference)
+DIALECT.inline.ruler.before("link", "span", span)
+DIALECT.inline.ruler.before("link", "attributes", attributes)

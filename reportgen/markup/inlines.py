@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
-from reportgen.document.charts import Chart
 from reportgen.document.inline import (
     Inline,
     Inlines,
@@ -17,37 +17,40 @@ from reportgen.document.inline import (
     Note,
     Picture,
     PlainText,
+    Reference,
     Styled,
     Verbatim,
     plain,
 )
 from reportgen.markup import shield
-from reportgen.markup.dialect import CHART, Surroundings
-from reportgen.markup.fences import Line
-from reportgen.markup.latex.converter import Converter
+from reportgen.markup.attributes import Attributes, read_share
+from reportgen.markup.lines import Line
+from reportgen.markup.paragraphs import Attached
+from reportgen.markup.roles import ROLE_NAMES
+from reportgen.markup.setting import CHART, Setting
 from reportgen.problems import Invalid, Place, Problem, collecting
 from reportgen.reading.keywords import slug
 
+_IMAGE_KEYS = ("width", "height", "fig-alt", "fig-align", "fig-pos", "out.width")
+_SPANS = {"underline": "u", "mark": "mark", "alert": "strong"}
+
 
 class InlineReader:
-    """Reads the runs of text of one parsed source. `note` gives the footnote with a label."""
+    """Reads the runs of text of one parsed source. `note` gives the footnote of a mark."""
 
     def __init__(
         self,
         lines: Sequence[Line],
-        converter: Converter,
-        charts: Sequence[Chart],
-        surroundings: Surroundings,
-        note: Callable[[str], Note],
+        setting: Setting,
+        note: Callable[[SyntaxTreeNode], Note],
         problems: list[Problem],
     ) -> None:
-        self.lines, self.converter, self.charts = lines, converter, charts
-        self.surroundings, self.note, self.problems = surroundings, note, problems
+        self.lines, self.setting, self.note, self.problems = lines, setting, note, problems
         self._line = 0
 
     def read(self, inline: SyntaxTreeNode) -> Inlines:
-        assert inline.map
-        outer, self._line = self._line, inline.map[0]
+        outer = self._line
+        self._line = outer if inline.is_root or not inline.map else inline.map[0]
         nodes = self._nodes(inline)
         self._line = outer
         return nodes
@@ -60,14 +63,17 @@ class InlineReader:
         nodes: list[Inline] = []
         for token in parent.children:
             with collecting(self.problems, self._place):
-                nodes += self._node(token, self._place)
+                if token.type == "attributes" and nodes and isinstance(nodes[-1], Picture):
+                    nodes[-1] = _described(nodes[-1], token.meta["attributes"])
+                else:
+                    nodes += self._node(token, self._place)
             self._line += token.type in ("softbreak", "hardbreak")
             self._line += token.content.count("\n") if token.type == "formula" else 0
         return tuple(nodes)
 
     def _node(self, token: SyntaxTreeNode, place: Place | None) -> Iterator[Inline]:
         match token.type:
-            case "text":
+            case "text" | "text_special":
                 if text := shield.revealed(token.content):
                     yield PlainText(text, place=place)
             case "softbreak":
@@ -78,13 +84,21 @@ class InlineReader:
                 yield Verbatim(shield.revealed(token.content), place=place)
             case "strong" | "em" | "styled":
                 yield Styled(token.tag, self._nodes(token), place=place)
+            case "span":
+                yield Styled(_style(token.meta["attributes"]), self._nodes(token), place=place)
+            case "attributes":
+                yield Attached(token.meta["attributes"], place=place)
+            case "reference":
+                yield Reference(
+                    shield.revealed(token.meta["label"]), token.meta["form"], place=place
+                )
             case "link":
                 title = shield.revealed(str(token.attrGet("title") or ""))
                 yield Link(self._address(token), self._nodes(token), title, place=place)
             case "image":
                 yield self._picture(token, place)
             case "footnote_ref":
-                yield self.note(token.meta["label"])
+                yield self.note(token)
             case "formula":
                 yield self._math(token, place)
             case "unclosed_formula":
@@ -94,7 +108,9 @@ class InlineReader:
 
     def _math(self, token: SyntaxTreeNode, place: Place | None) -> Math:
         try:
-            return Math(self.converter.convert(token.content, token.meta["display"]), place=place)
+            return Math(
+                self.setting.converter.convert(token.content, token.meta["display"]), place=place
+            )
         except Invalid as fault:
             command = re.search(r"\\\w+", fault.message)
             before = token.content.partition(command[0]) if command else ("", "", "")
@@ -102,7 +118,7 @@ class InlineReader:
             raise Invalid(fault.message, fault.hint, place=self.lines[line].place) from fault
 
     def _address(self, token: SyntaxTreeNode) -> str:
-        address = self.surroundings.link(str(token.attrGet("href")))
+        address = self.setting.surroundings.link(str(token.attrGet("href")))
         return (
             "#" + slug(unquote(address)) if address[:1] == "#" and "--" not in address else address
         )
@@ -110,8 +126,31 @@ class InlineReader:
     def _picture(self, token: SyntaxTreeNode, place: Place | None) -> Picture:
         address = str(token.attrGet("src"))
         chart = address.removeprefix(CHART)
-        is_chart = chart != address and chart.isdecimal() and int(chart) < len(self.charts)
-        source = self.charts[int(chart)] if is_chart else self.surroundings.image(address)
+        is_chart = chart != address and chart.isdecimal() and int(chart) < len(self.setting.charts)
+        source = (
+            self.setting.charts[int(chart)]
+            if is_chart
+            else self.setting.surroundings.image(address)
+        )
         title = shield.revealed(str(token.attrGet("title") or ""))
-        alt = plain(self._nodes(token)) or title or PurePosixPath(unquote(address)).stem
-        return Picture(source, alt, place=place)
+        text = self._nodes(token)
+        alt = plain(text) or title or PurePosixPath(unquote(address)).stem
+        return Picture(source, alt, caption=text, place=place)
+
+
+def _described(picture: Picture, attributes: Attributes) -> Picture:
+    attributes.check("an image", ("lightbox", "r-stretch", "nostretch"), _IMAGE_KEYS)
+    width = read_share(written) if (written := attributes.get("width", "out.width")) else 0
+    if not width and (height := attributes.get("height")):
+        width = min(read_share(height) * picture.aspect, 1)
+    alt = shield.revealed(attributes.get("fig-alt")) or picture.alt
+    return replace(picture, width=width, alt=alt, label=attributes.id)
+
+
+def _style(attributes: Attributes) -> str:
+    role = ROLE_NAMES.find(attributes.classes[0]) if len(attributes.classes) == 1 else None
+    if not role:
+        attributes.check("a span", (*ROLE_NAMES, *_SPANS))
+    if attributes.id or attributes.values or len(attributes.classes) != 1:
+        raise Invalid("a span takes one class, and nothing else", "write it like [words]{.prior}")
+    return role or _SPANS[attributes.classes[0]]

@@ -23,6 +23,9 @@ _HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} |
 _SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation}
 
 
+_OWN_BRACE = re.compile(f"{VALUE.pattern}|{'{'.translate(_HIDE)}(?=[#%])")
+
+
 def hidden(text: str) -> str:
     """Punctuation that Markdown must pass by, but that a formula may still read as LaTeX."""
     return text.translate(_HIDE)
@@ -39,6 +42,11 @@ def revealed(text: str) -> str:
 def without_marks(text: str) -> str:
     """A user's source with our own characters taken out, so that it cannot forge a mark."""
     return text.translate(_RESERVED)
+
+
+def with_own_braces(text: str) -> str:
+    """Gives back the braces that were hidden from Jinja alone, as in {#eq-x}; never a value's."""
+    return _OWN_BRACE.sub(lambda found: found[0] if found[1] else "{", text)
 
 
 def line_mark(number: int) -> str:

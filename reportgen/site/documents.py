@@ -15,7 +15,7 @@ from reportgen.document.nodes import walk
 from reportgen.fonts import font_files_for
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import to_json
-from reportgen.markup.fences import own_lines
+from reportgen.markup.lines import own_lines
 from reportgen.output.spreadsheet import to_csv, to_xlsx
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from reportgen.document.blocks import Block, Blocks, Heading, for_medium
+from reportgen.document.references import linked_within
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.writer import PaperWriter
@@ -29,6 +30,10 @@ class Document:
     def slides(self) -> list[Slide]:
         return paginate(self.blocks, self.about["title"], measure)
 
+    @cached_property
+    def _handout_blocks(self) -> Blocks:
+        return linked_within(for_medium(self.blocks, "handout"))
+
     def _handout(self, layout: str, write: Writer, shown: Iterable[Block]) -> str:
         blocks = list(shown)
         contents = [block for block in blocks if isinstance(block, Heading) and block.level <= 2]
@@ -38,7 +43,7 @@ class Document:
 
     def web_handout(self) -> dict[str, bytes]:
         write = WebWriter()
-        blocks = list(for_medium(self.blocks, "handout"))
+        blocks = self._handout_blocks
         files = {
             "index.html": self._handout("layouts/handout.html", write, blocks).encode(),
             **write.files,
@@ -49,7 +54,7 @@ class Document:
 
     def paper_handout(self) -> Sheet:
         write = PaperWriter()
-        blocks = on_paper(for_medium(self.blocks, "handout"), measure)
+        blocks = on_paper(self._handout_blocks, measure)
         return Sheet(
             self._handout("layouts/handout-paper.html", write, blocks),
             self.theme.stylesheet("content", "paper"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.document.blocks import (
+    FRAMELESS,
     Block,
     Box,
     Code,
@@ -19,9 +20,9 @@ from reportgen.document.blocks import (
     Table,
     is_box,
 )
-from reportgen.document.inline import Inlines
+from reportgen.document.inline import Inlines, PlainText
 from reportgen.document.nodes import find
-from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Measure, Ruler, aspect
+from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Measure, Ruler
 
 PAPER_WIDTH = 45.3
 GAP = 0.6
@@ -49,9 +50,10 @@ class Fitter:
     def inside(self, box: Container) -> "Fitter":
         match box:
             case Box(name="columns"):
-                count = max(len(box.children), 1)
-                return replace(self, width=(self.width - COLUMN_GAP * (count - 1)) / count)
-            case Box() if box.name != "column":
+                return replace(self, width=self.width - COLUMN_GAP * (len(box.children) - 1))
+            case Box(name="column"):
+                return replace(self, width=self.width * (box.width or 1))
+            case Box() if box.name not in FRAMELESS:
                 return replace(self, width=self.width - 2 * BOX_PADDING - 0.2)
             case Items():
                 return replace(
@@ -119,15 +121,16 @@ class Fitter:
         return 0
 
     def frame(self, box: Container) -> float:
-        if not isinstance(box, Box) or box.name in ("column", "columns"):
+        if not isinstance(box, Box) or box.name in FRAMELESS:
             return 0
-        titled = box.title or box.name != "callout"
-        return 1.1 + (
-            self.inside(box).ruler.paragraph(box.title, self.width - 2, True) + GAP if titled else 0
-        )
+        title = (PlainText(box.name + " 00" * bool(box.number) + " "), *box.title)
+        heading = self.inside(box).ruler.paragraph(title, self.width - 2, True) + GAP
+        return 1.1 + heading * box.is_titled
 
     def _full_height(self, figure: Figure) -> float:
-        return self.width / aspect(figure.text[0])
+        shares = [picture.width or 1 / len(figure.text) for picture in figure.text]
+        room = self.width / max(sum(shares), 1)
+        return max(room * share / it.aspect for it, share in zip(figure.text, shares, strict=True))
 
     def fitted(self, blocks: Sequence[Block], room: float) -> tuple[Block, ...]:
         """The blocks with the sizes that they get in `room`."""
@@ -162,7 +165,9 @@ class Fitter:
                 starts = range(0, len(heights), size)
                 if all(head + sum(heights[start : start + size]) <= room for start in starts):
                     break
-            yield from (replace(block, rows=block.rows[start : start + size]) for start in starts)
+            for start in starts:
+                anchor = "" if start else block.anchor
+                yield replace(block, rows=block.rows[start : start + size], anchor=anchor)
         elif isinstance(block, Container) and not is_box(block, "columns"):
             parts = self.inside(block).packed(block.children, room - self.frame(block))
             for position, part in enumerate(parts):

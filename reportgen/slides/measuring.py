@@ -10,7 +10,6 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from reportgen.document.blocks import Cell, Table
-from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
 from reportgen.document.inline import (
     Inline,
@@ -56,11 +55,6 @@ def _width(word: str, bold: bool) -> float:
     return sum(_advance(letter, bold) for letter in word)
 
 
-def aspect(picture: Picture) -> float:
-    source = picture.source.drawing if isinstance(picture.source, Chart) else picture.source
-    return source.width / source.height
-
-
 class Ruler:
     """Measures any part of `nodes`. Their formulas are set together, and only if one is needed."""
 
@@ -100,7 +94,7 @@ class Ruler:
                 case Note():
                     yield Size(0.6, 0)
                 case Picture():
-                    yield Size(INLINE_PICTURE * aspect(node), INLINE_PICTURE)
+                    yield Size(INLINE_PICTURE * node.aspect, INLINE_PICTURE)
                 case _:
                     heavy = isinstance(node, Styled) and node.style != "em"
                     yield from self._atoms(getattr(node, "children", ()), bold or heavy)

@@ -18,6 +18,7 @@ from reportgen.document.blocks import (
     is_box,
 )
 from reportgen.document.inline import Inlines, PlainText, plain
+from reportgen.document.references import linked_within
 from reportgen.problems import Place, Problem, Refused
 from reportgen.slides.fitting import Fitter, has_figure
 from reportgen.slides.measuring import LINE, Measure, Ruler
@@ -98,7 +99,10 @@ def _as_written(blocks: Blocks, title: Inlines) -> list[Slide]:
                 slide.anchor, slide.notes = last.anchor, slides.pop().notes
             slides.append(slide)
         elif isinstance(block, Heading) and block.level <= 2:
-            heading = block.text
+            # A section that is referred to shows its number.
+            heading = (PlainText(f"{block.number}\u2002"),) * bool(
+                block.label and block.number
+            ) + block.text
             slides.append(
                 Slide(heading, block.place, anchor=block.anchor, divider=block.level == 1)
             )
@@ -159,7 +163,7 @@ class _Paginator:
 
 
 def paginate(blocks: Blocks, title: str, measure: Measure) -> list[Slide]:
-    blocks = tuple(for_medium(blocks, "slides"))
+    blocks = linked_within(for_medium(blocks, "slides"))
     paginator, slides, problems = _Paginator(Ruler(measure, blocks)), [], []
     for slide in _as_written(blocks, (PlainText(title),)):
         try:

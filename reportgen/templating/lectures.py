@@ -13,8 +13,8 @@ from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import Lecture
 from reportgen.markup import shield
-from reportgen.markup.dialect import Surroundings
-from reportgen.markup.fences import Line
+from reportgen.markup.lines import Line
+from reportgen.markup.setting import Surroundings
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words, slug

@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from reportgen.course.lectures import Lecture
 from reportgen.markup import shield
-from reportgen.markup.fences import Line, scan
+from reportgen.markup.fences import scan
+from reportgen.markup.lines import Line
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.keywords import slug
 from reportgen.templating.theme import Theme

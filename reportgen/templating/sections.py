@@ -12,7 +12,7 @@ from reportgen.document.content import Content
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER
 from reportgen.markup import shield
-from reportgen.markup.dialect import CHART
+from reportgen.markup.setting import CHART
 from reportgen.templating.faults import template_faults
 from reportgen.templating.theme import Theme, theme_for
 

@@ -6,9 +6,9 @@ from typing import Any
 from reportgen.course.settings import Design
 from reportgen.document.content import Content
 from reportgen.formats import Numbers
-from reportgen.markup.dialect import Surroundings
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.parser import Parser
+from reportgen.markup.setting import Setting, Surroundings
 from reportgen.templating.environment import html_environment, markdown_environment
 from reportgen.templating.faults import template_faults
 
@@ -20,7 +20,11 @@ class Theme:
         self.sources = {text.name: text for text in overrides.values()}
         self.markdown = markdown_environment(overrides, numbers)
         self.html = html_environment(overrides, numbers)
-        self.html.globals["accent"] = design.accent
+        with template_faults(self.sources):
+            self.names: dict[str, str] = vars(
+                self.markdown.get_template("sections/_names.md").module
+            )["names"]
+        self.html.globals |= {"accent": design.accent, "names": self.names}
         self.converter = Converter(dict(design.macros), numbers.decimal_sign == ",")
         self.stylesheet = lru_cache(self._stylesheet)
 
@@ -29,7 +33,9 @@ class Theme:
             return self.html.get_template(name).render(context)
 
     def parser(self, content: Content, surroundings: Surroundings | None = None) -> Parser:
-        return Parser(self.converter, self.numbers.decimal_sign, content.charts, surroundings)
+        surroundings = surroundings or Surroundings()
+        setting = Setting(self.converter, self.numbers.decimal_sign, content.charts, surroundings)
+        return Parser(setting, self.names)
 
     def _stylesheet(self, *names: str) -> str:
         return "".join(self.layout(f"static/{name}.css") for name in (*names, "custom"))

@@ -81,7 +81,8 @@ class Writer:
                 return self._link(node, "".join(map(self._node, node.children)))
             case Picture(source, alt):
                 kind = "chart" if isinstance(source, Chart) else "image"
-                return f'<img class="{kind}" {self._source(source)} alt="{self._text(alt, None)}">'
+                width = f' style="width:{node.width:.1%}"' if node.width else ""
+                return f'<img class="{kind}" {self._source(source)}{width} alt="{self._text(alt, None)}">'
             case Note():
                 self._pending.setdefault(node.number, node)
                 return f'<sup><a href="#note-{node.number}">{node.number}</a></sup>'

@@ -8,6 +8,7 @@ from reportgen.markup.rules.formulas import spans
 from reportgen.markup.rules.paragraphs import is_interrupted, line_text, push_inline
 
 _DIVIDER = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_CAPTION = re.compile(r"(?:Table|Tabela)?: +(?=\S)")
 _BAR = re.compile(r"\\.|(\|)")
 _ALIGNMENTS = {(True, True): "center", (True, False): "left", (False, True): "right"}
 
@@ -30,7 +31,24 @@ def _without_escaped_bars(cell: str) -> str:
     return cell
 
 
-def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _next_with_text(state: StateBlock, line: int, end: int) -> int:
+    return min(state.skipEmptyLines(line), end)
+
+
+def _caption_end(state: StateBlock, line: int, end: int) -> int:
+    """Where a caption that starts at this line ends; the line itself if none starts there."""
+    if line >= end or state.env["lines"][line].fence or not _CAPTION.match(line_text(state, line)):
+        return line
+    line += 1
+    while line < end and not state.isEmpty(line) and not is_interrupted(state, line, "paragraph"):
+        line += 1
+    return line
+
+
+def table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A caption, ": text" or "Table: text", may stand just before or after it."""
+    caption = range(first, first if silent else _caption_end(state, first, end))
+    start = _next_with_text(state, caption.stop, end) if caption else first
     if start + 1 >= end or state.sCount[start + 1] < state.blkIndent:
         return False
     head, divider = line_text(state, start), line_text(state, start + 1).expandtabs(1)
@@ -43,7 +61,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     line = start + 2
     while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
-        if is_interrupted(state, line, "blockquote"):
+        if is_interrupted(state, line, "blockquote") or _CAPTION.match(line_text(state, line)):
             break
         line += 1
     opening = state.push("table_open", "table", 1)
@@ -56,6 +74,13 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         for cell in _cells(line_text(state, row)):
             push_inline(state, _without_escaped_bars(cell), row)
         state.push("row_close", "tr", -1)
+    if not caption:
+        after = _next_with_text(state, line, end)
+        caption = range(after, _caption_end(state, after, end))
+        line = caption.stop if caption else line
+    if caption:
+        text = "\n".join(line_text(state, at) for at in caption)
+        push_inline(state, _CAPTION.sub("", text, 1), caption.start)
     state.push("table_close", "table", -1)
     state.line = line
     return True

@@ -1,0 +1,126 @@
+"""Gives numbered blocks their addresses, and turns references into links to them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag
+from reportgen.document.inline import Inlines, Link, PlainText, Reference, Styled, plain
+from reportgen.document.nodes import Node, find, rewritten
+from reportgen.document.numbering import Scope, scoped
+from reportgen.problems import Invalid, Problem, Refused, collecting, suggestion
+from reportgen.reading.keywords import slug
+
+_ELSEWHERE = {
+    Scope.SLIDES: ("only the slides show", "move this into ::: slides, or that out of it"),
+    Scope.HIDDEN: ("students do not see", "move this into the hidden block, or that out of it"),
+}
+
+
+class Target(NamedTuple):
+    block: Block
+    scope: Scope
+
+
+class Labels:
+    """What one document's references and links can lead to. `names` has the word for each kind."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+        self._taken: Counter[str] = Counter()
+        self.by_anchor: dict[str, Target] = {}
+        self.by_label: dict[str, Target] = {}
+
+    def entered(self, blocks: Blocks, scope: Scope = Scope.HANDOUT) -> Blocks:
+        """The blocks with their anchors. Hidden ones come last, so the others' never change."""
+        found = [(it, its) for it, its in scoped(blocks, scope) if isinstance(it, Block)]
+        anchors: dict[int, str] = {}
+        problems = []
+        for block, its in sorted(found, key=lambda it: it[1] == Scope.HIDDEN):
+            if block.label in self.by_label:
+                first = self.by_label[block.label].block.place
+                hint = f"the first is on line {first.line}" if first else ""
+                problems.append(
+                    Problem(f"the label {block.label} is used twice", block.place, hint)
+                )
+            elif block.label or isinstance(block, Heading):
+                anchors[id(block)] = anchor = self._anchor(block)
+                self.by_anchor[anchor] = Target(replace(block, anchor=anchor), its)
+                self.by_label |= {block.label: self.by_anchor[anchor]} if block.label else {}
+        if problems:
+            raise Refused(*problems)
+        return rewritten(
+            blocks, lambda it: replace(it, anchor=anchors[id(it)]) if id(it) in anchors else it
+        )
+
+    def _anchor(self, block: Block) -> str:
+        name = slug(block.label or plain(block.parts()))[:60] or "s"
+        self._taken[name] += 1
+        return name + (f"--{self._taken[name]}" if self._taken[name] > 1 else "")
+
+    def resolved(self, blocks: Blocks, scope: Scope = Scope.HANDOUT) -> Blocks:
+        links: dict[int, Node] = {}
+        problems: list[Problem] = []
+        for node, its in scoped(blocks, scope):
+            with collecting(problems, node.place):
+                if isinstance(node, Reference):
+                    links[id(node)] = self._link(node, its)
+                elif isinstance(node, Link) and node.address.startswith("#"):
+                    self._check_link(node.address[1:], its)
+        if problems:
+            raise Refused(*dict.fromkeys(problems))
+        return rewritten(blocks, lambda it: links.get(id(it), it)) if links else blocks
+
+    def _check_link(self, anchor: str, scope: Scope) -> None:
+        if anchor not in self.by_anchor:
+            raise Invalid(f"no heading is named #{anchor}", suggestion(anchor, self.by_anchor))
+        if self.by_anchor[anchor].scope == Scope.HIDDEN > scope:
+            _refuse(f"#{anchor}", Scope.HIDDEN)
+
+    def target(self, label: str, scope: Scope) -> Block:
+        """The block with this label, which a reader of `scope` must be able to find."""
+        # bookdown writes fig:x for what Quarto writes fig-x.
+        spellings = (label, label.replace(":", "-", 1).replace("tab-", "tbl-", 1))
+        found = next((self.by_label[it] for it in spellings if it in self.by_label), None)
+        if not found:
+            near = suggestion(label, self.by_label)
+            hint = near if near.endswith("?") else "label it, outside any hidden block"
+            raise Invalid(f"nothing that is shown has the label {label}", hint)
+        if found.scope > scope:
+            _refuse(label, found.scope)
+        return found.block
+
+    def _link(self, reference: Reference, scope: Scope) -> Link:
+        block = self.target(reference.label, scope)
+        shown: Inlines = (PlainText(block.number),)
+        if isinstance(block, Heading) and not block.number:
+            shown = (PlainText(f"“{plain(block.text)}”"),)
+        elif not block.number:
+            raise Invalid(f"{reference.label} has no number to refer to", "link to it by its words")
+        elif reference.form == "enclosed":
+            shown = (PlainText(f"({block.number})"),)
+        if reference.form == "named":
+            kind = block.name if isinstance(block, Box) else block.kind
+            shown = (
+                PlainText(f"{self._names['equation' if isinstance(block, Tag) else kind]}\u00a0"),
+                *shown,
+            )
+        return Link(f"#{block.anchor}", shown, place=reference.place)
+
+
+def _refuse(name: str, scope: Scope) -> None:
+    audience, hint = _ELSEWHERE[scope]
+    raise Invalid(f"this refers to {name}, which {audience}", hint)
+
+
+def linked_within(blocks: Iterable[Block]) -> Blocks:
+    """One medium's blocks. A reference to what only the other holds keeps its words, unlinked."""
+    blocks = tuple(blocks)
+    present = {f"#{block.anchor}" for block in find(Block, blocks)}
+
+    def unlinked(node: Any) -> Any:
+        is_dead = isinstance(node, Link) and node.address[:1] == "#" and node.address not in present
+        return Styled("span", node.children) if is_dead else node
+
+    return rewritten(blocks, unlinked)

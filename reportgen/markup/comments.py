@@ -1,0 +1,68 @@
+"""The first pass over a source: tells code from text, and takes the comments out of the text."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from reportgen.markup import shield
+from reportgen.markup.lines import Line
+from reportgen.markup.openings import HIDDEN
+from reportgen.problems import Invalid, Place
+
+MAX_LINE = 50_000
+CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`)(?:<!--)?(?:(?!<!--).)*?(?<!`)\1(?!`)|<!--")
+_CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
+_BLOCK_NAME = re.compile(r" *:{3,}\s*\{?\s*\.?(\w+)")
+
+
+def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with those of code blocks marked."""
+    source = map(_checked, lines)
+    for line in source:
+        if "<!--" in line.text:
+            line = _uncommented(line, source)
+            if not line.text.strip():
+                continue
+        if opening := _CODE_FENCE.fullmatch(line.text):
+            yield line._replace(code=True)
+            yield from _code(opening, line.place, source)
+        else:
+            yield line
+
+
+def _checked(line: Line) -> Line:
+    if len(line.text) > MAX_LINE:
+        message = f"this line is longer than the limit of {MAX_LINE} characters"
+        raise Invalid(message, place=line.place)
+    return line._replace(text=shield.with_own_braces(line.text))
+
+
+def _code(opening: re.Match[str], start: Place | None, source: Iterator[Line]) -> Iterator[Line]:
+    ticks, language = opening.groups()
+    for line in source:
+        if opening.start(1) > 1 and line.text[:2].strip(" >\t"):
+            # Markdown ends a list item's code here, so what follows would be read as text.
+            hint = f"indent its lines as far as its {ticks}, and close it"
+            raise Invalid("this code block runs out of its list item", hint, place=start)
+        block = _BLOCK_NAME.match(line.text)
+        if block and HIDDEN.find(block[1]) and language not in ("markdown", "md"):
+            message = "this code block runs into a ::: block"
+            raise Invalid(message, f"close it with {ticks}", place=start)
+        yield line._replace(code=True)
+        bare = line.text.strip(" >\t")
+        if bare.startswith(ticks) and not bare.strip(ticks[0]):
+            return
+    raise Invalid("this code block is never closed", f"close it with {ticks}", place=start)
+
+
+def _uncommented(line: Line, source: Iterator[Line]) -> Line:
+    """A comment that ends on a later line takes that line along."""
+    kept, rest, place = "", line.text, line.place
+    while found := CODE_SPAN_OR_COMMENT.search(rest):
+        kept, rest = kept + rest[: found.end() if found[1] else found.start()], rest[found.end() :]
+        opened = place
+        while not found[1] and "-->" not in rest:
+            if not (following := next(source, None)):
+                raise Invalid("this comment is never closed", "close it with -->", place=opened)
+            rest, place = following.text, following.place
+        rest = rest if found[1] else rest.partition("-->")[2]
+    return Line(kept + rest, line.place if kept.strip() else place)
