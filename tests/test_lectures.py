@@ -191,3 +191,23 @@ def test_markdown_without_front_matter_is_not_published(course):
     course.write("README.md", "# Leia-me")
     course.html()
     assert not (course.out / "readme").exists()
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed"),
+    [
+        ("exp(1)", "2,72"),
+        ("log(t.positive.likelihood_ratio)", "1,50"),
+        ("2 | sqrt | number(5)", "1,4142"),
+        ("choose(10, 3) * 0.5 ** 10", "0,117"),
+        ("beta(2, 3)", "0,0833"),
+        ("expit(logit(t.prevalence) + log(4.5))", "0,0841"),
+        ("1 / sqrt(2 * pi)", "0,399"),
+    ],
+)
+def test_functions_of_live_values(course, expression, printed):
+    assert words(lecture(course, "{{ " + expression + " }}").p) == printed
+
+
+def test_a_function_outside_its_domain_is_an_error(course):
+    assert "aula.md:5: log(-1) is undefined" in course.problems(HEAD + "{{ log(-1) }}", "aula.md")

@@ -44,3 +44,35 @@ def test_the_handouts_longer_prose_stays_out(example):
     sentence = "É mais fácil raciocinar com contagens"
     assert sentence in words(page(example / "triagem/index.html"))
     assert sentence not in words(page(example / "triagem/slides.html"))
+
+
+def bodies(site):
+    return page(site.out / "a/slides.html").select(".body")
+
+
+def test_a_long_list_continues_evenly_under_its_lead_in(site):
+    deck(site, "## L\nSão estes:\n" + "".join(f"- item {n}\n" for n in range(15)))
+    assert sorted(len(body.select("li")) for body in bodies(site)) == [7, 8]
+    assert words(bodies(site)[0].p) == "São estes:"
+
+
+def test_long_code_continues_at_its_blank_lines(site):
+    functions = [f"f{n} <- function(x) {{\n  y <- x\n  y + {n}\n}}" for n in range(6)]
+    deck(site, "## C\n```r\n" + "\n\n".join(functions) + "\n```")
+    parts = [body.code.get_text().strip() for body in bodies(site)]
+    assert len(parts) > 1
+    assert "\n\n".join(parts) == "\n\n".join(functions)
+
+
+def test_long_prose_and_columns_continue(site):
+    sentences = [f"Esta é a frase de número {n}, com $x_{{{n}}}$ no meio dela." for n in range(40)]
+    items = "".join(f"- item{n}\n" for n in range(20))
+    deck(
+        site,
+        f"## P\n{' '.join(sentences)}\n\n## C\n::: columns\n::: column\n{items}:::\n::: column\nlado\n:::\n:::",
+    )
+    prose = [words(body) for body in bodies(site) if "frase" in body.text]
+    assert len(prose) > 1
+    assert all(text.startswith("Esta") and text.endswith("dela.") for text in prose)
+    printed = pdf_text(site.out / "a/slides.pdf")
+    assert (printed.count("frase"), printed.count("item"), printed.count("lado")) == (40, 20, 1)

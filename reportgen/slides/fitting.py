@@ -1,7 +1,7 @@
 """Fits blocks to a slide's body: formulas and tables shrink, and figures take what is left."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.document.blocks import (
@@ -152,44 +152,6 @@ class Fitter:
                 )
             return replace(block, children=inside.fitted(block.children, room))
         return block
-
-    def pieces(self, block: Block, room: float) -> Iterator[Block]:
-        """The block, or its parts if it is taller than `room`: a table's rows, a box's contents."""
-        if self.height([block]) <= room:
-            yield block
-        elif isinstance(block, Table) and len(block.rows) > 1:
-            head, heights = self.table_parts(block)
-            # Evenly, so that the last slide is not left with one row.
-            for count in range(2, len(heights) + 1):
-                size = -(-len(heights) // count)
-                starts = range(0, len(heights), size)
-                if all(head + sum(heights[start : start + size]) <= room for start in starts):
-                    break
-            for start in starts:
-                anchor = "" if start else block.anchor
-                yield replace(block, rows=block.rows[start : start + size], anchor=anchor)
-        elif isinstance(block, Container) and not is_box(block, "columns"):
-            parts = self.inside(block).packed(block.children, room - self.frame(block))
-            for position, part in enumerate(parts):
-                yield replace(block, children=part, continued=block.continued or position > 0)
-        else:
-            yield block
-
-    def packed(self, blocks: Sequence[Block], room: float) -> Iterator[tuple[Block, ...]]:
-        """The blocks in order, as many to a slide as fit. A formula keeps the line that leads to it."""
-        part: list[Block] = []
-        for piece in (piece for block in blocks for piece in self.pieces(block, room)):
-            if part and self.height([*part, piece]) > room:
-                leads = (
-                    isinstance(piece, Equation)
-                    and isinstance(part[-1], Paragraph)
-                    and len(part) > 1
-                )
-                carried = [part.pop()] if leads and self.height([part[-1], piece]) <= room else []
-                yield tuple(part)
-                part = carried
-            part.append(piece)
-        yield tuple(part)
 
 
 def on_paper(blocks: Iterable[Block], measure: Measure) -> tuple[Block, ...]:

@@ -22,6 +22,7 @@ from reportgen.document.references import linked_within
 from reportgen.problems import Place, Problem, Refused
 from reportgen.slides.fitting import Fitter, has_figure
 from reportgen.slides.measuring import LINE, Measure, Ruler
+from reportgen.slides.splitting import packed
 
 # In CSS pixels, as in static/slides.css.
 WIDTH, HEIGHT = 1152, 540
@@ -151,7 +152,7 @@ class _Paginator:
             yield whole
             return
         fitter, room = self._room(slide, WHOLE[1])
-        for position, blocks in enumerate(fitter.packed(slide.blocks, room)):
+        for position, blocks in enumerate(packed(fitter, slide.blocks, room)):
             part = replace(slide, blocks=list(blocks))
             if position:
                 part = replace(part, continued=True, anchor="", notes=[])

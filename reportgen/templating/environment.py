@@ -23,6 +23,7 @@ from reportgen.templating.filters import (
     literal,
     long_date,
 )
+from reportgen.templating.functions import CONSTANTS, FUNCTIONS
 from reportgen.templating.sandbox import Loader, Sandbox
 from reportgen.templating.syntax import MarkdownSyntax
 from reportgen.templating.worked import worked
@@ -64,6 +65,8 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         "literal": for_numbers(literal),
         "plain": lambda text: shield.revealed(str(text)),
     }
+    environment.filters |= FUNCTIONS
+    environment.globals |= FUNCTIONS | CONSTANTS
     environment.globals |= {
         "apart": numbers.apart,
         "digits_apart": numbers.digits_apart,
