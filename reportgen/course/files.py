@@ -27,3 +27,7 @@ class NamedFiles:
         data = read_bytes(path, MAX_FILE_BYTES)
         self.read_so_far[Path(os.path.relpath(path, self.root)).as_posix()] = digest(data)
         return path, data
+
+    def note_absence(self, name: str) -> None:
+        """Of a file that would be read if it were there."""
+        self.read_so_far[Path(os.path.relpath(self.folder / name, self.root)).as_posix()] = ""

@@ -2,14 +2,19 @@
 
 import io
 import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from reportgen.course.files import NamedFiles
 from reportgen.problems import Invalid
+from reportgen.reading.files import file_in_course
 
 MAX_PIXELS = 50_000_000
 _SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg", "GIF": ".gif", "WEBP": ".webp"}
+_IMPLIED = (".pdf", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _EXIF_ORIENTATION, _SIDEWAYS = 274, (5, 6, 7, 8)
 
@@ -21,9 +26,26 @@ class Image(NamedTuple):
     suffix: str
     width: float
     height: float
+    # The PDF that it was drawn from, if any, which is what paper shows.
+    pdf: bytes = b""
 
 
-def read_image(name: str, files: NamedFiles) -> Image:
+PdfReader = Callable[[bytes], Image]
+
+
+def _read(name: str, files: NamedFiles) -> tuple[Path, bytes]:
+    """As in LaTeX, the name may lack its suffix."""
+    for suffix in () if name.lower().endswith(_IMPLIED) else _IMPLIED:
+        with suppress(Invalid):
+            file_in_course(name + suffix, files.folder, files.root)
+            name += suffix
+            break
+        files.note_absence(name + suffix)
+    files.note_absence(name)  # until it is read
+    return files.read(name)
+
+
+def read_image(name: str, files: NamedFiles, read_pdf: PdfReader | None = None) -> Image:
     import PIL.Image
 
     if re.match(r"\w{2,}:|//", name):
@@ -31,8 +53,10 @@ def read_image(name: str, files: NamedFiles) -> Image:
             "an image must be a file of the course: the pages load nothing from the network",
             "save it beside the lecture, and name it by a relative path",
         )
-    path, data = files.read(name)
+    path, data = _read(name, files)
     try:
+        if read_pdf and path.suffix.lower() == ".pdf":
+            return read_pdf(data)
         if path.suffix.lower() == ".svg":
             return Image(data, ".svg", *_svg_size(ElementTree.fromstring(data)))
         with PIL.Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture:
@@ -48,7 +72,9 @@ def read_image(name: str, files: NamedFiles) -> Image:
         ) from error
     except (OSError, ValueError, LookupError, ElementTree.ParseError) as error:
         raise Invalid(
-            f"{name} is not an image that a page can show", "use PNG, JPEG, GIF, WebP or SVG"
+            f"{name} is not an image that a page can show",
+            "use PNG, JPEG, GIF, WebP or SVG"
+            + (", or a PDF without a password" if read_pdf else ""),
         ) from error
 
 

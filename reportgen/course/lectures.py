@@ -3,14 +3,16 @@
 import datetime
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 from urllib.parse import unquote
 
 from pydantic import Field
 
+from reportgen.course.batches import Batch
+from reportgen.course.dates import lecture_date
+from reportgen.course.habits import in_our_keys
 from reportgen.course.scenarios import Scenario
 from reportgen.course.settings import AUTHORS_KEY
 from reportgen.kinds.scenario import ScenarioSpec
@@ -26,7 +28,7 @@ from reportgen.reading.fields import (
     scalar,
     sized,
 )
-from reportgen.reading.files import Text
+from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries
 from reportgen.reading.spec import Spec, locate, read_spec
@@ -34,7 +36,11 @@ from reportgen.reading.yaml_tree import read_yaml
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
-_LINK = re.compile(r"\](?:\(|:)\s*(?:<([^>#\n]+)|([^\s)#]+))")
+# An address is in angle brackets, or has no spaces, or ends at the suffix of a source.
+_LINKS = [
+    re.compile(rf"(?:\]\(|\]:|\\href\{{)\s*{address}(#?)")
+    for address in (r"<([^>#\n]+)", r"([^\s)}#]+)", r"([^\[\]#\n]{1,500}?\.(?i:md|ya?ml))\b")
+]
 
 
 def _alias(name: str) -> str:
@@ -53,6 +59,11 @@ class FrontMatter(Spec):
             uses="usa",
             references="referências",
             publish="publicar",
+            language="idioma|língua|lang",
+            institute="instituição|institution|affiliation",
+            abstract="resumo",
+            description="descrição",
+            header_includes="preâmbulo",
         )
     )
 
@@ -66,6 +77,14 @@ class FrontMatter(Spec):
     )
     references: Annotated[dict[Label, Prose], sized(0, 200)] = Field(default={})
     publish: Flag = True
+    institute: Annotated[Many[Label], sized(0, 20)] = Field(default=[])
+    abstract: Prose | None = None
+    description: Prose | None = None
+    header_includes: Annotated[Many[Prose], sized(0, 500)] = Field(default=[])
+
+    @classmethod
+    def shorthand(cls, node: Any) -> Any:
+        return in_our_keys(node, cls.keys()) if isinstance(node, Entries) else node
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +118,7 @@ class Lecture:
     source: str
     place: Place
     spec: FrontMatter
-    date: datetime.date | None
+    date: datetime.date | str
     # The whole file, and how many of its lines the front matter takes.
     text: Text
     front_lines: int
@@ -111,15 +130,30 @@ class Lecture:
     # and the other lectures that use the numbers of the rest.
     handouts: dict[str, str]
     neighbours: list[PublishedLecture]
+    # Where each key of the front matter is.
+    places: dict[str, Place | None]
+    # By id, the documents into which a link leads with an anchor. Their own are left empty.
+    linked: "dict[str, Lecture | Scenario | Batch]" = field(default_factory=dict)
+    # For a label that it cites and that only another lecture has: the way to that file.
+    elsewhere: dict[str, str] = field(default_factory=dict)
 
     def content(self) -> object:
         used = {alias: scenario.content() for alias, scenario in self.scenarios.items()}
         neighbours = [lecture.content() for lecture in self.neighbours]
-        return self.text.content, self.date, used, self.pages, self.handouts, neighbours
+        linked = {id: it.content() for id, it in self.linked.items()}
+        return self.text.content, self.date, used, self.pages, self.handouts, neighbours, linked
 
     @property
     def kinds(self) -> set[str]:
-        return {kind for scenario in self.scenarios.values() for kind in scenario.kinds}
+        return {
+            kind for it in (*self.scenarios.values(), *self.linked.values()) for kind in it.kinds
+        }
+
+
+def addresses(text: Text) -> list[tuple[str, bool]]:
+    """Whatever may be the address of a link, and whether an anchor follows it."""
+    found = (it for link in _LINKS for it in link.finditer(text.content))
+    return sorted({(composed(unquote(it[1])), bool(it[2])) for it in found})
 
 
 class Head(NamedTuple):
@@ -156,7 +190,7 @@ def read_lecture(
     front, node, front_lines = head
     key: tuple[str, ...] = ("date",)
     try:
-        date = read_date(front.date, front.language or language) if front.date else None
+        date = lecture_date(front.date, front.language or language) if front.date else ""
         scenarios = {}
         for alias, name in front.uses.items():
             key = ("uses", alias)
@@ -175,8 +209,7 @@ def read_lecture(
         for other in published.lectures
         if other.source != source and any(map(other.uses_data_of, unsolved))
     ]
-    addresses = {unquote(found[1] or found[2]) for found in _LINK.finditer(text.content)}
-    pages = {address: page for address in sorted(addresses) if (page := find_page(address))}
+    pages = {address: page for address, _ in addresses(text) if (page := find_page(address))}
     return Lecture(
         id,
         source,
@@ -190,19 +223,5 @@ def read_lecture(
         pages,
         handouts,
         neighbours,
+        {key: locate(FrontMatter, node, [key]) for key in front.model_fields_set},
     )
-
-
-def read_date(written: str, language: str) -> datetime.date:
-    hint = "write it as year-month-day, like 2027-03-08"
-    parts = re.split(r"[/.-]", written)
-    if len(parts[-1]) == 4:
-        if language != "pt-BR":
-            raise Invalid(
-                f"the date {written} is ambiguous in English: day first, or month first?", hint
-            )
-        parts.reverse()
-    if len(parts[0]) == 4:
-        with suppress(ValueError, TypeError, OverflowError):
-            return datetime.date(*map(int, parts))
-    raise Invalid(f"{written} is not a date", hint)

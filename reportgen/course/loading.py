@@ -1,8 +1,10 @@
 """Reads everything that SOURCE covers. A faulty file is reported, and the others are kept."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from reportgen.course.lectures import (
     Lecture,
     Published,
     PublishedLecture,
+    addresses,
     read_head,
     read_lecture,
 )
@@ -22,13 +25,14 @@ from reportgen.course.names import file_name
 from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
 from reportgen.problems import Invalid, Place, Problem, collecting, suggestion
-from reportgen.reading.files import Text, file_in_course, read_text
+from reportgen.reading.files import Text, composed, file_in_course, read_text
 from reportgen.reading.keywords import slug
 from reportgen.reading.nodes import Entries
 from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 Item = Scenario | Batch | Lecture
+_LABEL = re.compile(r"(?:#|\\label\{)([\w-]+)")
 
 
 def _with_variants(items: Iterable[Item | None]) -> list[Scenario]:
@@ -116,18 +120,49 @@ class Course:
                     )
                 return None
             self._check_name(path)
-            name, root = self.sources.name(path), self.sources.root
-            finders = (
-                self.find_scenario,
-                partial(self._find_page, path.parent),
-                self.published if self._may_set_exercises(text) else Published([], []),
-            )
-            return read_lecture(
-                text, head, slug(path.stem), name, root, self.settings.language, *finders
+            lecture = self._lecture(path, text, head)
+            return replace(
+                lecture, linked=self._linked(lecture), elsewhere=self._elsewhere(path, text)
             )
         if not head or head.spec.publish:
             self.failed.add(self.sources.name(path))
         return None
+
+    def _lecture(self, path: Path, text: Text, head: Head) -> Lecture:
+        name, root = self.sources.name(path), self.sources.root
+        finders = (
+            self.find_scenario,
+            partial(self._find_page, path.parent),
+            self.published if self._may_set_exercises(text) else Published([], []),
+        )
+        return read_lecture(
+            text, head, slug(path.stem), name, root, self.settings.language, *finders
+        )
+
+    def _linked(self, lecture: Lecture) -> dict[str, Item]:
+        """A faulty one is left out: it is reported in its own turn."""
+        ids = {lecture.pages.get(it, "") for it, anchored in addresses(lecture.text) if anchored}
+        linked: dict[str, Item] = {}
+        for id in sorted(ids):
+            for path in self._paths_by_id.get(id, ()):
+                with collecting([]):
+                    if not is_lecture(path):
+                        linked |= {id: scenario} if (scenario := self._scenario(path)) else {}
+                    elif head := self._head(path):
+                        linked[id] = self._lecture(path, self._text(path), head)
+        return linked
+
+    def _elsewhere(self, path: Path, text: Text) -> dict[str, str]:
+        cited = set(
+            re.findall(r"(?<!\w)@((?:sec|eq|fig|tbl|thm|lem|def|ex[mr])-[\w-]*\w)", text.content)
+        )
+        foreign = cited - set(_LABEL.findall(text.content))
+        found = {}
+        for other in filter(is_lecture, self.sources.everything if foreign else ()):
+            with collecting([]):
+                for label in foreign.intersection(_LABEL.findall(self._text(other).content)):
+                    found[label] = Path(os.path.relpath(other, path.parent)).as_posix()
+        return found
 
     def _scenario(self, path: Path) -> Scenario | Batch | None:
         if path not in self._scenarios:
@@ -223,7 +258,9 @@ class Course:
             r"\.\./([a-z0-9-]+)/(?:(?:index|slides)\.html|(?:handout|slides)\.pdf)?", address
         )
         for path in self._paths_by_id.get(built[1] if built else slug(Path(address).stem), ()):
-            if built or self.sources.name(path) == self.sources.name(folder / address):
+            if built or composed(self.sources.name(path)) == composed(
+                self.sources.name(folder / address)
+            ):
                 target = self._head(path) if is_lecture(path) else self._scenario(path)
                 if target and target.spec.publish:
                     return slug(path.stem)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reportgen.course.lectures import read_date
+from reportgen.course.dates import read_date
 from reportgen.course.loading import Course
 from reportgen.exam.asking import is_fair, why_unaskable
 from reportgen.exam.copies import Paper

@@ -17,7 +17,9 @@ from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.lines import own_lines
+from reportgen.markup.titles import read_title
 from reportgen.pdf.formulas import measure
+from reportgen.pdf.imported import pdf_figure
 from reportgen.problems import Invalid
 from reportgen.questions.choices import numeric_choices
 from reportgen.questions.offers import offer
@@ -98,12 +100,15 @@ class Composer:
 
     def __init__(self, theme: Theme, files: NamedFiles) -> None:
         self.theme, self.content = theme, Content()
-        self._parser = theme.parser(self.content, LectureSurroundings(files, {}))
+        self._parser = theme.parser(self.content, LectureSurroundings(files, pdf_figure, {}))
 
     def blocks(
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
     ) -> list[Block]:
         return self._resolved(self._read(text, values, secret), secret)
+
+    def title(self, written: str) -> inline.Inlines:
+        return read_title(written, self._parser, None)
 
     def _resolved(self, blocks: list[Block], secret: bool = False) -> list[Block]:
         scope = Scope.HIDDEN if secret else Scope.HANDOUT

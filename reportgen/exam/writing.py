@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from reportgen.document.inline import plain
 from reportgen.exam.copies import Paper
 from reportgen.exam.loading import Exam
 from reportgen.exam.migration import OldFolder
@@ -46,8 +47,10 @@ def compose(paper: Paper) -> Composed:
     composer, student = paper.composer(), paper.student
     questions = [paper.question(position, composer) for position in range(len(paper.draws))]
     instructions = composer.blocks(paper.exam.instructions, {})
+    title = composer.title(paper.exam.title)
     about = paper.context.about() | {
-        "title": paper.exam.title,
+        "title": plain(title),
+        "title_text": title,
         "date": paper.date,
         "student": student,
         "instructions": instructions,
@@ -81,6 +84,10 @@ def compose(paper: Paper) -> Composed:
     return Composed(sheets, rows)
 
 
+def _plain_title(paper: Paper) -> str:
+    return plain(paper.composer().title(paper.exam.title))
+
+
 def _bank(papers: list[Paper]) -> bytes:
     variants = []
     for position in range(len(papers[0].draws)):
@@ -89,7 +96,7 @@ def _bank(papers: list[Paper]) -> bytes:
         variants.append(
             [(paper.question(position, composer), composer) for paper, composer in composers]
         )
-    return moodle_xml(papers[0].exam.title, variants)
+    return moodle_xml(_plain_title(papers[0]), variants)
 
 
 def _refuse_another_exam(manifest: Manifest, out: Path, source: Path) -> None:
@@ -154,7 +161,9 @@ def write_exam(
                     )
                     for paper in papers
                 )
-                store(BOUND, merged(parts, exam.spec.title, numbers.language, two_sided=True))
+                store(
+                    BOUND, merged(parts, _plain_title(papers[0]), numbers.language, two_sided=True)
+                )
         if problems:
             return Report([], list(dict.fromkeys(problems)))
         # The record goes first, and stays out of the manifest so that nothing ever removes it.

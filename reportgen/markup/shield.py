@@ -12,6 +12,7 @@ from reportgen.formats import Number
 
 TEXT, NUMBER, END = "\ue000", "\ue001", "\ue002"
 _LINE = "\ue003"
+SPACE = "\ue120"
 LINE_MARK = re.compile(f"{_LINE}(\\d+){END}")
 
 VALUE = re.compile(f"([{TEXT}{NUMBER}])([^{END}]*){END}")
@@ -20,7 +21,7 @@ _RESERVED: dict[int, str | None] = dict.fromkeys(
     [*range(0xE000, 0xE180), *range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF]
 )
 _HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} | {10: " ", 13: " "}
-_SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation}
+_SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation + " "}
 
 
 _OWN_BRACE = re.compile(f"{VALUE.pattern}|{'{'.translate(_HIDE)}(?=[#%])")

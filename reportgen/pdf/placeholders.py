@@ -13,15 +13,16 @@ from itertools import chain
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from reportgen.course.images import Image
 from reportgen.document.formulas import Formula
 from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Run
 from reportgen.pdf.boxes import Colour
 from reportgen.pdf.forms import unit_form
+from reportgen.pdf.imported import printable
 from reportgen.pdf.merging import distinct_resources
-from reportgen.pdf.sheet import PlacedFormula, Sheet
+from reportgen.pdf.sheet import PIXELS_PER_POINT, PlacedFormula, Sheet
 
-PIXELS_PER_POINT = 4 / 3
 # Enough pixels to state any shape closely, and too few for Pillow to suspect a bomb.
 LONG_SIDE = 8000
 # In ems. WeasyPrint does not draw an image without width or height.
@@ -66,9 +67,19 @@ def _figures(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
 
     pdf = figure_pages([_FIGURE_DIGITS, *drawings.values()])
     for page, (address, drawing) in enumerate(drawings.items(), 1):
-        resolution = LONG_SIDE / max(drawing.width, drawing.height) / PIXELS_PER_POINT
-        style = f"image-resolution:{resolution:.5f}dppx"
-        yield address, _Picture(pdf, page, drawing.width, drawing.height, style)
+        yield address, _at_own_size(pdf, page, drawing.width, drawing.height)
+
+
+def _imported(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+    for address, it in sheet.pictures.items():
+        if isinstance(it, Image):
+            size = it.width / PIXELS_PER_POINT, it.height / PIXELS_PER_POINT
+            yield address, _at_own_size(printable(it), 0, *size)
+
+
+def _at_own_size(pdf: bytes, page: int, width: float, height: float) -> _Picture:
+    resolution = LONG_SIDE / max(width, height) / PIXELS_PER_POINT
+    return _Picture(pdf, page, width, height, f"image-resolution:{resolution:.5f}dppx")
 
 
 def _empty_jpeg(name: str, width: float, height: float) -> bytes:
@@ -84,7 +95,7 @@ def _empty_jpeg(name: str, width: float, height: float) -> bytes:
 class Placeholders:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._pictures = dict((*_formulas(sheet), *_figures(sheet)))
+        self._pictures = dict((*_formulas(sheet), *_figures(sheet), *_imported(sheet)))
         # By address, with a number for each use: a formula may appear in several colours.
         self.files: dict[str, bytes] = {}
         self.descriptions_of_formulas: set[str] = set()

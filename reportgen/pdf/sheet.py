@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from reportgen.course.images import Image
 from reportgen.document.formulas import Formula
 from reportgen.drawing.shapes import Drawing
 from reportgen.problems import Place
+
+PIXELS_PER_POINT = 4 / 3
 
 
 class PlacedFormula(NamedTuple):
@@ -15,7 +18,8 @@ class PlacedFormula(NamedTuple):
 class Sheet(NamedTuple):
     html: str
     css: str
-    # By the address that the HTML gives them: formulas, our drawings, and the user's image files.
-    pictures: dict[str, PlacedFormula | Drawing | bytes]
+    # By the address that the HTML gives them: formulas, our drawings, the user's PDF figures
+    # and other image files.
+    pictures: dict[str, PlacedFormula | Drawing | Image | bytes]
     # For a deck: each slide's title and source line, in page order.
     slides: tuple[tuple[str, Place | None], ...] = ()

@@ -21,7 +21,7 @@ class PaperWriter(Writer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pictures: dict[str, PlacedFormula | Drawing | bytes] = {}
+        self.pictures: dict[str, PlacedFormula | Drawing | Image | bytes] = {}
         self._addresses: dict[Formula, str] = {}
 
     def _text(self, text: str, place: Place | None) -> str:
@@ -43,5 +43,8 @@ class PaperWriter(Writer):
 
     def _source(self, source: Chart | Image) -> str:
         address = f"picture:{len(self.pictures)}"
-        self.pictures[address] = source.drawing if isinstance(source, Chart) else source.data
+        if isinstance(source, Chart):
+            self.pictures[address] = source.drawing
+        else:
+            self.pictures[address] = source if source.pdf else source.data
         return f'src="{address}"'

@@ -41,11 +41,24 @@ def decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # slow to import, and an unchanged course reads nothing
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    return composed(re.sub(r"\r\n?", "\n", text))
 
 
 def read_text(path: Path) -> Text:
     return Text(str(path), decoded(read_bytes(path, MAX_TEXT_BYTES)))
+
+
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _as_stored(path: Path) -> Path:
+    """macOS stores accents decomposed, so each name along a path may be spelled either way."""
+    if path.exists() or path == path.parent:
+        return path
+    folder = _as_stored(path.parent)
+    alike = (it for it in sorted(folder.iterdir()) if composed(it.name) == composed(path.name))
+    return folder / path.name if (folder / path.name).exists() else next(alike, path)
 
 
 def file_in_course(name: str, folder: Path, root: Path) -> Path:
@@ -56,10 +69,9 @@ def file_in_course(name: str, folder: Path, root: Path) -> Path:
             raise Invalid(
                 f"{name} lies outside the course's folder", "copy the file into the course"
             )
-        # macOS stores accents in file names decomposed.
-        for spelling in (path, Path(unicodedata.normalize("NFD", str(path)))):
-            if spelling.is_file() and spelling.resolve().is_relative_to(root.resolve()):
-                return spelling
+        path = _as_stored(path)
+        if path.is_file() and path.resolve().is_relative_to(root.resolve()):
+            return path
     except (OSError, ValueError, RuntimeError) as error:
         if isinstance(error, Invalid):
             raise

@@ -51,6 +51,7 @@ class SiteContext:
             "home": "../" * (id.count("/") + bool(id)),
             "course": self.settings,
             "authors": self.settings.authors,
+            "institution": self.settings.institution,
             "logo": self.logo,
             "teacher": self.options.teacher,
         }

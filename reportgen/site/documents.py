@@ -2,23 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from reportgen.course.batches import Batch
 from reportgen.course.characters import locating_characters
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
+from reportgen.course.loading import Item
 from reportgen.course.scenarios import Scenario
-from reportgen.document.blocks import HIDDEN, is_box
+from reportgen.document.blocks import HIDDEN, Blocks, is_box
 from reportgen.document.content import Content
+from reportgen.document.inline import PlainText, plain
 from reportgen.document.nodes import walk
 from reportgen.fonts import font_files_for
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import to_json
 from reportgen.markup.lines import own_lines
+from reportgen.markup.parser import Parser
+from reportgen.markup.titles import read_title
 from reportgen.output.spreadsheet import to_csv, to_xlsx
+from reportgen.pdf.imported import pdf_figure
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
+from reportgen.site.context import SiteContext
+from reportgen.site.links import Anchors, pointing_elsewhere
 from reportgen.site.options import (
     HANDOUT,
     HANDOUT_PDF,
@@ -36,6 +44,7 @@ from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.lectures import LectureSurroundings, lecture_lines
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import theme_for
+from reportgen.web.writer import WebWriter
 
 
 @dataclass
@@ -54,12 +63,7 @@ class Composed:
 def compose(job: Job) -> Composed:
     composed = Composed()
     with locating_characters(job.item):
-        if isinstance(job.item, Lecture):
-            document = _lecture(job.item, job, composed)
-        elif isinstance(job.item, Batch):
-            document = _overview(job.item, job, composed)
-        else:
-            document = _scenario(job.item, job, composed)
+        document = _document(job, composed)
     layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
         HANDOUT: document.web_handout,
         HANDOUT_PDF: document.paper_handout,
@@ -77,8 +81,24 @@ def compose(job: Job) -> Composed:
     return composed
 
 
+def _document(job: Job, composed: Composed) -> Document:
+    if isinstance(job.item, Lecture):
+        with pointing_elsewhere(job.item):
+            return _lecture(job.item, job, composed)
+    if isinstance(job.item, Batch):
+        return _overview(job.item, job, composed)
+    return _scenario(job.item, job, composed)
+
+
+def _as_students_see(context: SiteContext, uses: dict[str, str], item: Item) -> Blocks:
+    context = replace(context, options=replace(context.options, teacher=False))
+    return _document(Job(item, context, ()), Composed(uses=uses)).blocks
+
+
 def _about(job: Job, listing: dict[str, str], **more: Any) -> dict[str, Any]:
-    return job.context.about(job.item.id) | {"links": job.links, "date": ""} | listing | more
+    usual = {"links": job.links, "date": "", "date_words": ""}
+    texts = {f"{key}_text": (PlainText(listing[key]),) for key in ("title", "topic")}
+    return job.context.about(job.item.id) | usual | texts | listing | more
 
 
 def _scenario(scenario: Scenario, job: Job, composed: Composed) -> Document:
@@ -120,22 +140,37 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     theme = theme_for(context.design, context.language(front.language), 3)
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
     web_page = SLIDES if SLIDES in job.links and HANDOUT not in job.links else HANDOUT
-    surroundings = LectureSurroundings(files, lecture.pages, web_page)
+    anchors = Anchors(lecture.linked, partial(_as_students_see, context, composed.uses))
+    surroundings = LectureSurroundings(files, pdf_figure, lecture.pages, web_page, anchors.check)
     live = live_scenarios(lecture, context, theme, content)
     lines = lecture_lines(lecture, theme, live)
-    blocks = theme.parser(content, surroundings).parse(lines, context.options.teacher)
+
+    def new_parser() -> Parser:
+        parser = theme.parser(content, surroundings)
+        return parser
+
+    parser = new_parser()
+    blocks = parser.parse(lines, context.options.teacher)
     if any(is_box(node, *HIDDEN) for node in walk(blocks)):
         # What students see must not lean on a note or a label that only the teacher has.
-        theme.parser(content, surroundings).parse(lines)
-    date = lecture.date.isoformat() if lecture.date else ""
+        new_parser().parse(lines)
+    title = read_title(front.title, parser, lecture.places["title"])
+    topic = read_title(front.subtitle or "", parser, lecture.places.get("subtitle"))
     composed.listing = {
         "type": "lecture",
-        "title": front.title,
-        "topic": front.subtitle or "",
-        "date": date,
+        "title": plain(title),
+        "topic": plain(topic),
+        "title_html": str(WebWriter()(title)),
+        "topic_html": str(WebWriter()(topic)),
+        "date": "" if isinstance(lecture.date, str) else lecture.date.isoformat(),
+        "date_words": lecture.date if isinstance(lecture.date, str) else "",
     }
-    return Document(
-        blocks,
-        theme,
-        _about(job, composed.listing, authors=front.authors or context.settings.authors),
+    about = _about(
+        job,
+        composed.listing,
+        title_text=title,
+        topic_text=topic,
+        authors=front.authors or context.settings.authors,
+        institution="; ".join(front.institute) or context.settings.institution,
     )
+    return Document(blocks, theme, about)

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from markupsafe import Markup
+
 from reportgen.output.manifest import Manifest
 from reportgen.reading.keywords import slug
 from reportgen.resources import FONTS, font_file
@@ -38,6 +40,10 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
     if context.options.preview:
         for document in documents:
             document["links"] += [pdf for web, pdf in PRINTED.items() if web in document["links"]]
+    for document in documents:
+        for key in ("title", "topic"):
+            written = document.get(f"{key}_html")
+            document[f"{key}_html"] = Markup(written) if written else document.get(key, "")
     write = WebWriter()
     pages = [(it["id"], it["title"]) for it in documents if HANDOUT in it["links"]]
     texts = {

@@ -28,7 +28,7 @@ class Document:
 
     @cached_property
     def slides(self) -> list[Slide]:
-        return paginate(self.blocks, self.about["title"], measure)
+        return paginate(self.blocks, self.about["title_text"], measure)
 
     @cached_property
     def _handout_blocks(self) -> Blocks:

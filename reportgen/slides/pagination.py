@@ -163,10 +163,10 @@ class _Paginator:
             yield fitted
 
 
-def paginate(blocks: Blocks, title: str, measure: Measure) -> list[Slide]:
+def paginate(blocks: Blocks, title: Inlines, measure: Measure) -> list[Slide]:
     blocks = linked_within(for_medium(blocks, "slides"))
     paginator, slides, problems = _Paginator(Ruler(measure, blocks)), [], []
-    for slide in _as_written(blocks, (PlainText(title),)):
+    for slide in _as_written(blocks, title):
         try:
             slides += list(paginator.pages(slide))
         except Refused as refusal:

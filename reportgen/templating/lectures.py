@@ -10,13 +10,13 @@ from jinja2 import Template
 from markupsafe import Markup
 
 from reportgen.course.files import NamedFiles
-from reportgen.course.images import Image, read_image
+from reportgen.course.images import Image, PdfReader, read_image
 from reportgen.course.lectures import Lecture
 from reportgen.markup import shield
 from reportgen.markup.lines import Line
 from reportgen.markup.setting import Surroundings
 from reportgen.problems import Invalid
-from reportgen.reading.files import Text
+from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words, slug
 from reportgen.templating.exercises import Exercise
 from reportgen.templating.faults import template_faults
@@ -153,21 +153,38 @@ def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any])
     yield from (Line(line, None) for line in waiting)
 
 
+def _abstract(lecture: Lecture) -> Iterator[Line]:
+    """It opens the handout, and the slides go without it."""
+    for key in ("description", "abstract"):
+        if text := getattr(lecture.spec, key):
+            lines = f"::: handout\n{shield.without_marks(text)}\n:::\n".split("\n")
+            yield from (Line(line, lecture.places[key]) for line in lines)
+
+
 def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
-    lines = list(filled_lines(lecture.text, lecture.front_lines, theme, values))
+    lines = [*_abstract(lecture), *filled_lines(lecture.text, lecture.front_lines, theme, values)]
     return with_references(lines, lecture, theme) if lecture.spec.references else lines
 
 
 class LectureSurroundings(Surroundings):
-    """`pages` maps addresses to ids, and `web_page` is the file that a link to a page opens."""
+    """`pages` maps addresses to ids, and `web_page` is the file that a link to a page opens.
+
+    `check_anchor` takes a page's id, its file and an anchor, and raises if that leads nowhere.
+    """
 
     def __init__(
-        self, files: NamedFiles, pages: dict[str, str], web_page: str = "index.html"
+        self,
+        files: NamedFiles,
+        read_pdf: PdfReader,
+        pages: dict[str, str],
+        web_page: str = "index.html",
+        check_anchor: Callable[[str, str, str], None] = lambda id, file, anchor: None,
     ) -> None:
         self.files, self.pages, self.web_page = files, pages, web_page
+        self._read_pdf, self._check_anchor = read_pdf, check_anchor
 
     def image(self, address: str) -> Image:
-        return read_image(unquote(address), self.files)
+        return read_image(unquote(address), self.files, self._read_pdf)
 
     def link(self, address: str) -> str:
         path, mark, anchor = address.partition("#")
@@ -177,10 +194,13 @@ class LectureSurroundings(Surroundings):
             or path == "../index.html"
         ):
             return address
-        if not (id := self.pages.get(unquote(path))):
+        if not (id := self.pages.get(composed(unquote(path)))):
             raise Invalid(
                 f"the link to {unquote(path)} leads to no page of the site",
                 "link to a published lecture or scenario by its file, or to a web address with https://",
             )
-        product = path.rpartition("/")[2] if path.endswith((".html", ".pdf")) else self.web_page
-        return f"../{id}/{product}{mark}{slug(unquote(anchor))}"
+        named = path.rpartition("/")[2] if path.endswith((".html", ".pdf")) else ""
+        if anchor and not named.endswith(".pdf"):
+            anchor = "--".join(map(slug, unquote(anchor).split("--")))
+            self._check_anchor(id, named, anchor)
+        return f"../{id}/{named or self.web_page}{mark}{anchor}"
