@@ -146,8 +146,7 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     lines = lecture_lines(lecture, theme, live)
 
     def new_parser() -> Parser:
-        parser = theme.parser(content, surroundings)
-        return parser
+        return theme.parser(content, surroundings)
 
     parser = new_parser()
     blocks = parser.parse(lines, context.options.teacher)
