@@ -73,7 +73,7 @@ def test_everyday_commands(latex, spoken):
         (r"\begin{matrix}a\end{cases}", r"\begin{matrix}"),
         (r"\left(a\\b\right)", r"\left"),
         (r"\def\a{\a\a}\a", r"\a"),
-        (r"p = 95% + x", "%"),
+        (r"p = x% + x", "%"),
         ("{" * 100 + "}" * 100, "limit"),
     ],
 )
@@ -163,7 +163,9 @@ def test_a_long_sum_is_broken_to_fit_a_phone():
 def test_an_environment_needs_no_dollars(site):
     site.write("a.md", "---\ntitle: A\n---\n\\begin{align}a&=b\\label{x}\\\\\nc&=d\\end{align}\n")
     site.html("--only", "handout")
-    assert [words(row) for row in page(site.out / "a/index.html").select("mtr")] == ["a=b", "c=d"]
+    assert [
+        words(row) for row in page(site.out / "a/index.html").select_one("math").select("mtr")
+    ] == ["a=b(1)", "c=d(2)"]  # each row holds a phantom of its number
     assert "never closed" in site.problems("---\ntitle: A\n---\n\\begin{align}a\n", "a.md")
 
 

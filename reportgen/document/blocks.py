@@ -65,13 +65,19 @@ class Tag(Block):
     """An equation's number. One that the author chose has its `number` from the start."""
 
     kind = "tag"
+    # None for the formula as a whole.
+    row: int | None = None
+    # Printed without brackets.
+    bare: bool = False
 
 
 @dataclass(frozen=True)
 class Equation(Block):
-    kind, PARTS = "equation", ("text", "tags")
+    kind, PARTS = "equation", ("text", "tags", "margin")
     text: tuple[Math]
     tags: tuple[Tag, ...] = ()
+    # The tags' numbers, as a formula of the same height.
+    margin: tuple[Math, ...] = ()
     # How far it shrinks to fit a slide.
     scale: float = 1
 

@@ -1,7 +1,9 @@
 """A formula as MathML, from which every medium sets it."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -11,11 +13,42 @@ from reportgen.document.breaks import split
 ROUNDHAND = "\ufe01"
 
 
+_REFERENCE = re.compile("\ue010([0-9a-f]*)\ue011")
+
+
+def pending_number(label: str) -> str:
+    """What stands in a formula for the number of `label`, until all is numbered."""
+    return f"\ue010{label.encode().hex()}\ue011"
+
+
+class Mark(NamedTuple):
+    """A display's request for a number: see Tag."""
+
+    row: int | None
+    label: str
+    number: str
+    bare: bool
+
+
 class Formula(NamedTuple):
     mathml: str
     display: bool
     # With its values in place and without our colours, for programs that typeset it themselves.
     tex: str = ""
+    marks: tuple[Mark, ...] = ()
+    # Without the text of its \tag, for where the numbers have a margin of their own.
+    untagged: "Formula | None" = None
+
+    @property
+    def has_references(self) -> bool:
+        return bool(_REFERENCE.search(self.mathml))
+
+    def with_numbers(self, number_of: Callable[[str], str]) -> "Formula":
+        def number(found: re.Match[str]) -> str:
+            return number_of(bytes.fromhex(found[1]).decode())
+
+        mathml = _REFERENCE.sub(lambda found: escape(number(found)), self.mathml)
+        return Formula(mathml, self.display, _REFERENCE.sub(number, self.tex))
 
     def tree(self) -> ElementTree.Element:
         return ElementTree.fromstring(self.mathml)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag
-from reportgen.document.inline import Inlines, Link, PlainText, Reference, Styled, plain
+from reportgen.document.inline import Inlines, Link, Math, PlainText, Reference, Styled, plain
 from reportgen.document.nodes import Node, find, rewritten
 from reportgen.document.numbering import Scope, scoped
 from reportgen.problems import Invalid, Problem, Refused, collecting, suggestion
@@ -66,11 +66,19 @@ class Labels:
             with collecting(problems, node.place):
                 if isinstance(node, Reference):
                     links[id(node)] = self._link(node, its)
+                elif isinstance(node, Math) and node.formula.has_references:
+                    links[id(node)] = self._with_numbers(node, its)
                 elif isinstance(node, Link) and node.address.startswith("#"):
                     self._check_link(node.address[1:], its)
         if problems:
             raise Refused(*dict.fromkeys(problems))
         return rewritten(blocks, lambda it: links.get(id(it), it)) if links else blocks
+
+    def _with_numbers(self, math: Math, scope: Scope) -> Math:
+        def number(label: str) -> str:
+            return plain([self._link(Reference(label, "number"), scope)])
+
+        return replace(math, formula=math.formula.with_numbers(number))
 
     def _check_link(self, anchor: str, scope: Scope) -> None:
         if anchor not in self.by_anchor:

@@ -31,6 +31,8 @@ class MoodleWriter(WebWriter):
         return self._formula(math.formula, math.place)
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
+        if not formula.tex:
+            return ""  # an equation's numbers, which its own TeX has as \tag
         # {#1} is where Moodle puts a cloze field.
         tex = html.escape(" ".join(re.sub(r"\{(?=#\d+\})", "{ ", formula.tex).split()), quote=False)
         return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"

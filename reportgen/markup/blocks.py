@@ -19,7 +19,7 @@ from reportgen.document.blocks import (
     Rule,
     Table,
 )
-from reportgen.document.inline import Inline, Inlines, LineBreak, Note, Picture
+from reportgen.document.inline import Inline, Inlines, LineBreak, Note, Picture, PlainText
 from reportgen.document.nodes import walk
 from reportgen.markup import shield
 from reportgen.markup.boxes import fenced_blocks
@@ -177,4 +177,6 @@ def _run_together(blocks: Blocks) -> Inlines:
         if not isinstance(block, Paragraph | Equation | Figure):
             raise Invalid("a footnote holds only text and formulas", place=block.place)
         text += [LineBreak()] * bool(text) + list(block.text)
+        if isinstance(block, Equation):
+            text += [PlainText(f"({tag.number})") for tag in block.tags if tag.number]
     return tuple(text)

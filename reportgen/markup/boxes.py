@@ -30,6 +30,8 @@ def fenced_blocks(fence: Fence, title: Inlines, children: Blocks) -> Iterator[Bl
             yield Break(title, place=place)
         case "pause" | "fragment":
             yield from (Pause(place=place), *children)
+        case "hidden":
+            pass  # it has been read, so its macros count
         case "newpage":
             yield PageBreak(place=place)
         case "figure" | "table":

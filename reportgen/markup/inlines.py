@@ -32,6 +32,7 @@ from reportgen.problems import Invalid, Place, Problem, collecting
 from reportgen.reading.keywords import slug
 
 _IMAGE_KEYS = ("width", "height", "fig-alt", "fig-align", "fig-pos", "out.width")
+_ONLY_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 _SPANS = {"underline": "u", "mark": "mark", "alert": "strong"}
 
 
@@ -100,17 +101,19 @@ class InlineReader:
             case "footnote_ref":
                 yield self.note(token)
             case "formula":
-                yield self._math(token, place)
+                yield from self._math(token, place)
             case "unclosed_formula":
                 raise Invalid("this formula is never closed", "close it before the next blank line")
             case _:
                 raise NotImplementedError(token.type)
 
-    def _math(self, token: SyntaxTreeNode, place: Place | None) -> Math:
+    def _math(self, token: SyntaxTreeNode, place: Place | None) -> Iterator[Inline]:
+        if alone := _ONLY_REFERENCE.fullmatch(shield.revealed(token.content)):
+            yield Reference(alone[2].strip(), "enclosed" if alone[1] else "number", place=place)
+            return
         try:
-            return Math(
-                self.setting.converter.convert(token.content, token.meta["display"]), place=place
-            )
+            if formula := self.setting.formula(token.content, token.meta["display"]):
+                yield Math(formula, place=place)
         except Invalid as fault:
             command = re.search(r"\\\w+", fault.message)
             before = token.content.partition(command[0]) if command else ("", "", "")

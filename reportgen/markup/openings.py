@@ -51,6 +51,7 @@ LABEL_PREFIXES = {
 # Quarto's classes that change only the look of what they hold, or where it stands.
 _CLASSES = {
     "fragment": "fragment",
+    "hidden": "hidden",
     **dict.fromkeys(("aside", "column-margin", "footer"), "callout"),
     **dict.fromkeys(("nonincremental", "panel-tabset", "column-page", "smaller"), "group"),
 }
@@ -110,6 +111,8 @@ def _name(classes: list[str], attributes: Attributes) -> str:
         names.insert(0, labelled)
     if "comment" in names:
         return "comment"
+    if "hidden" in names:
+        return "hidden"
     meant = [name for name in dict.fromkeys(names) if name not in ("group", "fragment")]
     if (
         len(meant) > 1

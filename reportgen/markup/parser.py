@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from reportgen.document.blocks import (
     Blocks,
 )
+from reportgen.document.nodes import rewritten
 from reportgen.document.numbering import Numbering, Scope
 from reportgen.document.references import Labels
 from reportgen.markup.blocks import BlockReader
+from reportgen.markup.equations import with_margin
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import Line
 from reportgen.markup.setting import Setting
@@ -28,4 +30,6 @@ class Parser:
     ) -> Blocks:
         """One of several texts, numbered. Its references wait until `labels` has them all."""
         blocks = BlockReader(self.setting, scan(lines, show_hidden)).whole()
-        return self.labels.entered(self._numbering.numbered(blocks, scope), scope)
+        return self.labels.entered(
+            rewritten(self._numbering.numbered(blocks, scope), with_margin), scope
+        )

@@ -1,11 +1,15 @@
 """What a text is read with, besides itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.course.images import Image
 from reportgen.document.charts import Chart
+from reportgen.document.formulas import Formula
 from reportgen.markup.latex.converter import Converter
+from reportgen.markup.latex.macros import DEFINING
+from reportgen.markup.rules.formulas import DEFINITION
 from reportgen.problems import Invalid
 
 # A chart's address is this and its position among the charts.
@@ -29,3 +33,17 @@ class Setting:
     # Those that the templates have asked for so far.
     charts: Sequence[Chart]
     surroundings: Surroundings
+
+    def define(self, latex: str) -> None:
+        """Takes the definitions of a preamble for all later formulas, and passes the rest by."""
+        for definition in re.findall(DEFINITION, re.sub(r"(?<![\\\d])%.*", "", latex), re.DOTALL):
+            self.converter, _ = self.converter.after(definition)
+
+    def formula(self, source: str, display: bool) -> Formula | None:
+        """None if it only defines macros. Its definitions hold for all later formulas."""
+        converter = self.converter
+        if any(command in source for command in DEFINING):
+            self.converter, only_defines = converter.after(source)
+            if only_defines:
+                return None
+        return converter.convert(source, display)

@@ -27,6 +27,8 @@ from reportgen.pdf.sheet import PIXELS_PER_POINT, PlacedFormula, Sheet
 LONG_SIDE = 8000
 # In ems. WeasyPrint does not draw an image without width or height.
 SMALLEST = 0.01
+# In ems. A wider equation is centred in what its numbers leave, not on the page.
+CENTRED_UP_TO = 30
 # Typst orders a font by first use. After a page with every digit, which is never shown,
 # documents that differ only in their numbers have the same fonts, and share them when merged.
 _FORMULA_DIGITS = Formula("<math><mn>0123456789</mn></math>", False)
@@ -102,6 +104,8 @@ class Placeholders:
 
     def stand_in(self, root: Element) -> None:
         """Give each <img> that stands for a picture a file, its size and its place on the line."""
+        for equation in root.iterfind(".//div[@class='equation numbered']"):
+            self._make_room_for_numbers(equation)
         for image in root.iter("img"):
             address = image.get("src", "")
             if picture := self._pictures.get(address):
@@ -113,6 +117,16 @@ class Placeholders:
                 image.attrib |= {"src": use, "alt": description, "style": style}
                 if self._is_formula(address):
                     self.descriptions_of_formulas.add(description)
+
+    def _make_room_for_numbers(self, equation: Element) -> None:
+        """The numbers shrink as much as their formula does, and so stay on its baselines."""
+        formula, numbers = equation.iter("img")
+        width, margin = (self._pictures[it.attrib["src"]].width for it in (formula, numbers))
+        room = margin + 1
+        left = room if width + 2 * room < CENTRED_UP_TO else 0
+        sides = f"margin-left:{left:.3f}em;margin-right:{room:.3f}em"
+        equation.set("style", f"{sides};{equation.get('style', '')}")
+        numbers.set("style", f"right:{-room:.3f}em;max-width:{margin / width:.3%}")
 
     def _is_formula(self, address: str) -> bool:
         return isinstance(self._sheet.pictures[address], PlacedFormula)

@@ -68,7 +68,8 @@ class Fitter:
 
     def shrink(self, block: Equation | Table) -> float:
         if isinstance(block, Equation):
-            return min(1, self.width / self.ruler.formula(block.text[0].formula).width)
+            widths = [self.ruler.formula(it.formula).width for it in block.text + block.margin]
+            return min(1, self.width / (sum(widths) + 1.3 * len(block.margin)))
         narrowest, widest = (sum(side) for side in zip(*self.ruler.columns(block), strict=True))
         return min(1, self.width / narrowest, max(0.8, self.width / widest))
 

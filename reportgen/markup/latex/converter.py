@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 
 from math_core import LatexError, LatexToMathML
 
-from reportgen.document.formulas import Formula, serialised
+from reportgen.document.formulas import Formula, Mark, serialised
 from reportgen.markup.latex.commas import with_lists_parted
-from reportgen.markup.latex.macros import defined, expanded
+from reportgen.markup.latex.macros import Macro, defined, expanded
 from reportgen.markup.latex.marks import for_math_core, for_mathjax
 from reportgen.markup.latex.portable import portable
 from reportgen.markup.latex.rewrites import Rewriter
-from reportgen.markup.latex.tokens import tokenized
+from reportgen.markup.latex.tags import Asked, numbered_rows, with_latex_labels
+from reportgen.markup.latex.tokens import Tokens, is_blank, tokenized
 from reportgen.markup.latex.vocabulary import HINTS, SYNONYMS
 from reportgen.problems import Invalid
 
@@ -30,16 +31,43 @@ class Converter:
         self._macros = SYNONYMS | defined(macros)
         self._decimal_comma = decimal_comma
         self.convert = lru_cache(2048)(self._convert)
+        self.after = lru_cache(16)(self._after)
+        self._set = lru_cache(2048)(self._typeset)
+
+    def _after(self, source: str) -> tuple["Converter", bool]:
+        """A converter that knows the source's definitions too, and whether they are all it has."""
+        later = Converter({}, self._decimal_comma)
+        later._macros, later._set = dict(self._macros), self._set
+        return later, is_blank(self._expanded(source, later._macros))
 
     def _convert(self, source: str, display: bool) -> Formula:
+        tokens = self._expanded(with_latex_labels(source), dict(self._macros))
+        formula = self._set(tuple(tokens), display)
+        if not display or not (asked := numbered_rows(tokens)):
+            return formula
+        untagged = self._set(tuple(Asked(tokens).rest), display)
+        return formula._replace(marks=tuple(map(self._mark, asked)), untagged=untagged)
+
+    def _mark(self, asked: Asked) -> Mark:
+        number = ""
+        for tag in asked.tags:
+            text = self._set((r"\text", "{", *tag, "}"), False)
+            if text.has_references or not (number := text.spoken()):
+                raise Invalid(r"a \tag holds its own text, and no reference", r"write \tag{2a}")
+        return Mark(asked.row, "".join(asked.labels), number, asked.bare)
+
+    @staticmethod
+    def _expanded(source: str, macros: dict[str, Macro]) -> Tokens:
         if len(source) > MAX_FORMULA:
             raise Invalid(f"this formula is longer than the limit of {MAX_FORMULA} characters")
-        tokens = expanded(tokenized(unicodedata.normalize("NFC", source)), self._macros)
+        return expanded(tokenized(unicodedata.normalize("NFC", source)), macros)
+
+    def _typeset(self, tokens: tuple[str, ...], display: bool) -> Formula:
         steps = ((token in ("{", r"\begin")) - (token in ("}", r"\end")) for token in tokens)
         if max(accumulate(steps), default=0) > MAX_DEPTH:
             raise Invalid(f"this formula is nested deeper than the limit of {MAX_DEPTH} groups")
         rewriter = Rewriter(self._decimal_comma, display)
-        latex = rewriter.math(with_lists_parted(tokens))
+        latex = rewriter.math(with_lists_parted(list(tokens)))
         math = _parsed(for_math_core(latex), display)
         rewriter.marks.finish(math)
         tex = portable(for_mathjax(latex), lambda command: _parsed(command, display=False))
@@ -71,5 +99,7 @@ def _refusal(error: str, latex: str) -> Invalid:
         command = earlier[-1] if earlier else ""
     if command and not named:
         reason = f"{command}: {reason}"
-    unknown = "define it under macros in course.yaml" * reason.startswith("Unknown command")
+    unknown = r"define it with \newcommand, or under macros in course.yaml" * reason.startswith(
+        "Unknown command"
+    )
     return Invalid(f"this formula cannot be read as LaTeX: {reason}", HINTS.get(command, unknown))

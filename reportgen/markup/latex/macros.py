@@ -8,7 +8,7 @@ from reportgen.markup.latex.tokens import Reader, Tokens, tokenized
 from reportgen.problems import Invalid
 
 _MOST_TOKENS = 50_000
-_DEFINING = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
+DEFINING = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
 
 
 class Macro(NamedTuple):
@@ -30,8 +30,9 @@ def defined(bodies: Mapping[str, str]) -> dict[str, Macro]:
     return macros
 
 
-def expanded(tokens: Tokens, known: Mapping[str, Macro]) -> Tokens:
-    macros, reader, made = dict(known), Reader(tokens), 0
+def expanded(tokens: Tokens, macros: dict[str, Macro]) -> Tokens:
+    """The definitions among the tokens are added to `macros`."""
+    reader, made = Reader(tokens), 0
     result = []
     for token in reader:
         if token in macros:
@@ -40,9 +41,10 @@ def expanded(tokens: Tokens, known: Mapping[str, Macro]) -> Tokens:
             if made > _MOST_TOKENS:
                 raise Invalid(f"the macro {token} never ends", "does it stand in its own text?")
             reader.put_back(body)
-        elif token in _DEFINING:
+        elif token in DEFINING:
             name, macro = _definition(token, reader)
-            macros[name] = macro
+            if token != r"\providecommand" or name not in macros:
+                macros[name] = macro
         else:
             result.append(token)
     return result
@@ -65,6 +67,8 @@ def _applied(macro: Macro, name: str, reader: Reader) -> Tokens:
 def _definition(command: str, reader: Reader) -> tuple[str, Macro]:
     star = ["*"] * reader.accept("*")
     name = reader.word(command)
+    if not re.fullmatch(r"\\(?:[A-Za-z]+|.)", name):
+        raise Invalid(f"{command} cannot define '{name}'", "a name is a backslash and letters")
     if command == r"\DeclareMathOperator":
         return name, Macro([r"\operatorname", *star, "{", *reader.argument(command), "}"])
     count = "".join(reader.option(command) or "0")

@@ -13,7 +13,7 @@ from reportgen.markup.latex.rows import ROW_ENDS, read_rows
 from reportgen.markup.latex.tables import Tables
 from reportgen.markup.latex.text import COLOUR_BOXES, TEXT_COMMANDS, Text
 from reportgen.markup.latex.tokens import Reader, Tokens, outermost
-from reportgen.markup.latex.vocabulary import REFUSED
+from reportgen.markup.latex.vocabulary import REFERENCES, REFUSED
 from reportgen.problems import Invalid
 
 # The environments that need no dollars round them.
@@ -26,6 +26,7 @@ DISPLAYS = (
     "alignat",
     "flalign",
     "eqnarray",
+    "subequations",
 )
 _SPACES = (r"\hspace", r"\hskip", r"\kern", r"\mspace", r"\mskip", r"\mkern")
 _LAPS = {r"\mathrlap": "0", r"\mathclap": "-0.5width", r"\mathllap": "-1width"}
@@ -103,6 +104,8 @@ class Rewriter:
             return self._text.set(reader.argument(command), TEXT_COMMANDS[command])
         if command in COLOUR_BOXES or command in REFUSED:
             return self._text.command(command, reader, {})
+        if command in REFERENCES:
+            return f"{{{self._text.command(command, reader, {})}}}"
         if command in SIZES:
             return self.marks.styled({"font-size": SIZES[command]}, f"{command} ")
         if command in _SPACES:

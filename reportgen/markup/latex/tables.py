@@ -11,7 +11,7 @@ from reportgen.markup.latex.rows import Row, Rule, read_rows
 from reportgen.markup.latex.tokens import Reader, Tokens, is_blank
 from reportgen.problems import Invalid
 
-# Each formula is converted alone, so numbered environments would all start from (1).
+# math-core would number each formula from (1): see tags.py.
 _STAND_INS = {
     **dict.fromkeys(("equation", "displaymath", "gather", "multline", "multlined"), "gathered"),
     **dict.fromkeys(("align", "flalign", "alignat", "alignedat", "split"), "aligned"),
@@ -42,6 +42,9 @@ class Tables:
         body = Reader(reader.until(r"\end", command, nested=r"\begin"))
         if (closed := reader.word(r"\end")) != written:
             raise Invalid(rf"{command} is closed by \end{{{closed}}}")
+        if name == "subequations":
+            hint = r"leave it out, and number the rows with \tag{1a} and \tag{1b}"
+            raise Invalid(f"{command} is not supported", hint)
         if _STAND_INS.get(name, name) not in _KNOWN:
             hint = r"write \begin{array}, with its words in \text{…}" * (name == "tabular")
             raise Invalid(f"{command} is not an environment that a formula can hold", hint)

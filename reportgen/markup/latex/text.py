@@ -4,13 +4,14 @@ import unicodedata
 from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
+from reportgen.document.formulas import pending_number
 from reportgen.markup import shield
 from reportgen.markup.latex.colours import ROLE_COLOURS, read_colour
 from reportgen.markup.latex.lengths import SIZES, read_space
 from reportgen.markup.latex.marks import Marks, Style, either, restyle
 from reportgen.markup.latex.portable import portable_text
 from reportgen.markup.latex.tokens import Reader, Tokens
-from reportgen.markup.latex.vocabulary import HINTS, REFUSED
+from reportgen.markup.latex.vocabulary import HINTS, REFERENCES, REFUSED
 from reportgen.problems import Invalid
 
 _BOLD, _ITALIC = {"font-weight": "bold"}, {"font-style": "italic"}
@@ -113,6 +114,8 @@ class Text:
             return self._formula(reader.until("$" if token == "$" else r"\)", token), style)
         if token == r"\ensuremath":
             return self._formula(reader.argument(token), style)
+        if token in REFERENCES:
+            return self.run(REFERENCES[token].format(pending_number(reader.word(token))), style)
         if token in REFUSED:
             raise Invalid(f"{token} cannot be set in a formula", HINTS[token])
         if token in COLOUR_BOXES:

@@ -16,6 +16,8 @@ _TOKEN = re.compile(
       | .""",
     re.VERBOSE | re.DOTALL,
 )
+# Straight after a number it is a percent sign, unless the number is a script, as in x^2% note.
+_PERCENT = re.compile(r"(?:(?<=\d)(?<![_^]\d)|(?<=\d\\,))%")
 _DEPTHS = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 
 
@@ -25,13 +27,13 @@ def tokenized(latex: str) -> Tokens:
     tokens = _plain(parts[0])
     for sort, value, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         # A percent sign straight after a value is no comment.
-        percent = ["%"] * after.startswith("%")
+        percent = [r"\%"] * after.startswith("%")
         tokens += [sort + shield.revealed(value), *percent, *_plain(after[len(percent) :])]
     return tokens
 
 
 def _plain(latex: str) -> Tokens:
-    found = _TOKEN.findall(shield.revealed(latex))
+    found = _TOKEN.findall(_PERCENT.sub(r"\\%", shield.revealed(latex)))
     return [
         " " if token.isspace() else "\\ " if token[1:].isspace() else token
         for token in found

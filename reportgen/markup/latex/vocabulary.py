@@ -29,12 +29,12 @@ SYNONYMS = defined(
         "Perp": r"\mathrel{\perp\!\!\!\perp}",
     }
 )
-REFUSED = (r"\textsc", r"\eqref", r"\ref", r"\rule")
+REFERENCES = {r"\ref": "{}", r"\eqref": "({})"}
+REFUSED = (r"\textsc", r"\rule")
 HINTS = {
     r"\hfill": r"write \quad or \qquad",
     r"\vspace": r"write \\[6pt] at the end of a row",
     r"\textsc": r"write \text{…} in capitals",
-    **dict.fromkeys((r"\eqref", r"\ref"), r"write the number that you gave with \tag"),
     r"\buildrel": r"write \overset{above}{=}",
     r"\multicolumn": "it must begin its cell, in an array",
     r"\intertext": r"it must stand between the rows of \begin{align}",

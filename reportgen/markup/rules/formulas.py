@@ -2,25 +2,35 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 from markdown_it.rules_inline import StateInline
 
+from reportgen.markup.latex.macros import DEFINING
 from reportgen.markup.latex.rewrites import DISPLAYS
 
 # Text inside a formula may hold dollars of its own.
 _PIECE = r"(?>\\(?:text\w*|mbox)\{(?:[^{}]|\{[^{}]*\})*\}|[^$\\]|\\.)"
+_GROUP = reduce(lambda inner, _: rf"\{{(?:[^{{}}\\]|\\.|{inner})*+\}}", range(12), "(?!)")
+DEFINITION = (
+    rf"(?:{'|'.join(map(re.escape, DEFINING))})\*?\s*(?:\{{[^{{}}]*\}}|\\[A-Za-z]++|\\.)"
+    rf"(?:\s|\[[^][]*\]|[#\ue123]\d)*+(?:%[^\n]*\n\s*)?{_GROUP}"
+)
 # As in Pandoc, a formula has no space just inside its dollars and no digit just after them, unless
 # it is plainly LaTeX. A dollar that follows a letter, as in R$ or US$, opens none.
-_FORMULA = r"""
+_FORMULA = (
+    r"""
       (?P<environment>\\begin\{(?P<name>DISPLAYS)\*?\}.{1,5000}?\\end\{(?P=name)\*?\})
+    | (?P<definition>DEFINITION)(?:[ ]*%[^\n]*)?
     | \$\$(?P<display>.+?)\$\$
     | (?<![^\W_])\$(?P<inline>(?![\s$])PIECE+?(?<!\s))(?!(?<=\w[ ]R)\$[ ]\d)\$(?!\d)
     | (?<![^\W_])\$(?P<loose>(?!\s*[\d.,]+\s+\w)(?=[^$]*[\\_^=<>]|[ ]\S+[ ]\$)PIECE+?)\$
     | \\\((?P<parenthesised>.{1,2000}?)\\\)
     | \\\[(?P<bracketed>.{1,5000}?)\\\]
-    | (?P<unclosed>\$\$|\\begin\{(?:DISPLAYS)\*?\})""".replace(
-    "DISPLAYS", "|".join(DISPLAYS)
-).replace("PIECE", _PIECE)
+    | (?P<unclosed>\$\$|\\begin\{(?:DISPLAYS)\*?\})""".replace("DISPLAYS", "|".join(DISPLAYS))
+    .replace("PIECE", _PIECE)
+    .replace("DEFINITION", DEFINITION)
+)
 _CODE_SPAN = r"(?<!`)(?P<ticks>`+)(?!`).{0,2000}?(?<!`)(?P=ticks)(?!`)"
 _FORMULA_HERE = re.compile(_FORMULA, re.VERBOSE | re.DOTALL)
 _FORMULA_OR_LITERAL = re.compile(rf"{_FORMULA} | (?P<code>{_CODE_SPAN}) | \\.", _FORMULA_HERE.flags)

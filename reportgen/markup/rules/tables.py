@@ -25,10 +25,26 @@ def _cells(row: str) -> list[str]:
 
 
 def _without_escaped_bars(cell: str) -> str:
-    """GitHub and Quarto take \\| for a bar in any cell, also in its code."""
-    for span in reversed([span for span in spans(cell) if span["code"]]):
-        cell = cell[: span.start()] + span[0].replace("\\|", "|") + cell[span.end() :]
+    """GitHub and Quarto take \\| for a bar in any cell, also in its code and formulas."""
+    for span in reversed(list(spans(cell))):
+        text = span[0].replace("\\|", "|") if span["code"] else _with_single_bars(span[0])
+        cell = cell[: span.start()] + text + cell[span.end() :]
     return cell
+
+
+def _with_single_bars(formula: str) -> str:
+    """A pair of \\| within the same brackets is a norm, and stays double."""
+    groups: list[list[int]] = [[]]
+    closed = []
+    for found in re.finditer(r"\\[{}]|\\.|[][(){}]", formula):
+        if found[0] == "\\|":
+            groups[-1].append(found.start())
+        elif found[0][-1] in "([{":
+            groups.append([])
+        elif found[0][-1] in ")]}" and groups[1:]:
+            closed.append(groups.pop())
+    single = {bars[0] for bars in closed + groups if len(bars) % 2}
+    return "".join(sign for at, sign in enumerate(formula) if at not in single)
 
 
 def _next_with_text(state: StateBlock, line: int, end: int) -> int:
