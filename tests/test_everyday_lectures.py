@@ -171,3 +171,13 @@ def test_a_link_to_a_section_of_a_scenario(site):
 def test_a_reference_to_another_lecture_says_how_to_link(site):
     site.write("b.md", lecture("## B {#sec-x}"))
     assert "[words](b.md#sec-x)" in site.problems(lecture("@sec-x"), "a.md")
+
+
+def test_a_slide_without_a_heading_takes_a_title_with_a_formula(site):
+    site.write("a.md", "---\ntitle: Sobre $\\beta$\n---\nx\n")
+    site.html()
+    assert words(page(site.out / "a/slides.html").select_one("h2 math")) == "β"
+
+
+def test_a_command_that_double_quotes_would_cut_is_an_error(site):
+    assert "single quotes" in site.problems(lecture(front=r'title: "Sobre $\theta$"'), "a.md")

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import tempfile
 from functools import lru_cache
 from pathlib import Path
@@ -55,8 +56,11 @@ def printable(figure: Image) -> bytes:
     page = _typeset(figure.pdf, ".pdf", size, pdf_tags=False)
     with pikepdf.open(io.BytesIO(page)) as text:
         dictionaries = [it for it in text.objects if isinstance(it, pikepdf.Dictionary)]
-        if not any(map(_is_absent_font, dictionaries)):
+        absent = [it for it in dictionaries if it.get("/Type") == "/Font" and _is_absent(it)]
+        if not absent:
             return page
+        for font in absent:
+            _name_symbols(font)
         for form in list(text.objects):
             if isinstance(form, pikepdf.Stream) and form.get("/Subtype") == "/Form":
                 _keep_only_invisible_text(form)
@@ -70,10 +74,26 @@ def printable(figure: Image) -> bytes:
     return whole.getvalue()
 
 
-def _is_absent_font(entry: Any) -> bool:
-    if entry.get("/Type") != "/Font" or entry.get("/Subtype") in ("/Type0", "/Type3"):
+def _name_symbols(font: Any) -> None:
+    """PDF/UA wants a character for each glyph, and R names none of its Greek letters or dots."""
+    import matplotlib
+    import pikepdf
+
+    if font.get("/BaseFont") == "/Symbol":
+        metrics = Path(matplotlib.get_data_path(), "fonts/pdfcorefonts/Symbol.afm").read_text("ascii")
+        names = " ".join(map(" /".join, re.findall(r"(?m)^C (\d+) ;.*? N (\w+)", metrics)))
+    elif font.get("/BaseFont") == "/ZapfDingbats":
+        names = "33" + " /bullet" * 222
+    else:
+        return
+    if not isinstance(font.get("/Encoding"), pikepdf.Dictionary):
+        font.Encoding = pikepdf.Object.parse(f"<< /Differences [{names}] >>".encode())
+
+
+def _is_absent(font: Any) -> bool:
+    if font.get("/Subtype") in ("/Type0", "/Type3"):
         return False
-    return not any(key in entry.get("/FontDescriptor", {}) for key in _FONT_FILES)
+    return not any(key in font.get("/FontDescriptor", {}) for key in _FONT_FILES)
 
 
 def _keep_only_invisible_text(form: Any) -> None:

@@ -22,6 +22,7 @@ COMMON_KEYS = Words(title="título", language="idioma|língua")
 _TRUTH = Words(true="sim|verdadeiro|yes|on", false="não|falso|no|off")
 NUMERIC = WithJsonSchema({"type": ["number", "string"]})
 TEXTUAL = WithJsonSchema({"type": ["string", "number", "boolean"]})
+_ESCAPED_COMMAND = re.compile(r"[\a\b\t\v\f\r\x1b\u2029][a-z]|\n(u|eq?|abla)\b")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -96,7 +97,17 @@ def _listed(node: Any) -> Any:
     return Items([node], node.place) if isinstance(node, Scalar | Entries) else node
 
 
-Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), TEXTUAL]
+def _whole_commands(node: Any) -> Any:
+    """Between double quotes, YAML reads the start of \\theta as a tab, and would leave "heta"."""
+    if isinstance(node, Scalar) and "$" in node and _ESCAPED_COMMAND.search(node):
+        raise Invalid(
+            "has a LaTeX command between double quotes, where YAML takes \\ for an escape",
+            "put the text in single quotes",
+        )
+    return node
+
+
+Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), BeforeValidator(_whole_commands), TEXTUAL]
 Prose = Annotated[str, _text(MAX_PROSE, str.strip), TEXTUAL]
 Flag = Annotated[
     bool,

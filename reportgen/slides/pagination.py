@@ -165,7 +165,7 @@ class _Paginator:
 
 def paginate(blocks: Blocks, title: Inlines, measure: Measure) -> list[Slide]:
     blocks = linked_within(for_medium(blocks, "slides"))
-    paginator, slides, problems = _Paginator(Ruler(measure, blocks)), [], []
+    paginator, slides, problems = _Paginator(Ruler(measure, (Paragraph(title), *blocks))), [], []
     for slide in _as_written(blocks, title):
         try:
             slides += list(paginator.pages(slide))
