@@ -6,7 +6,7 @@ import unicodedata
 import pikepdf
 import PIL.Image
 import pytest
-from support import BRIEF, Site, page, pdf_text, words
+from support import BRIEF, Site, page, pdf_text, run, words
 
 
 @pytest.fixture
@@ -181,3 +181,24 @@ def test_a_slide_without_a_heading_takes_a_title_with_a_formula(site):
 
 def test_a_command_that_double_quotes_would_cut_is_an_error(site):
     assert "single quotes" in site.problems(lecture(front=r'title: "Sobre $\theta$"'), "a.md")
+
+
+def test_header_includes_define_macros(site):
+    front = "title: Em $\\R$\nheader-includes:\n- \\usepackage{bm}\n- \\newcommand{\\R}{\\Omega}"
+    site.write("a.md", lecture("$\\R$", front))
+    site.html()
+    assert [words(it) for it in page(site.out / "a/index.html").select("math")] == ["Ω", "Ω"]
+
+
+def test_an_exam_has_a_formula_in_its_title_and_a_pdf_figure(site):
+    site.write("g.pdf", plot())
+    question = "- statement: '![g](g.pdf)'\n  ask: [{text: Comente., answer: Sim.}]"
+    exam = site.write(
+        "p.yaml", f"kind: exam\ntitle: Prova de $\\theta$\ncopies: 1\nquestions:\n{question}\n"
+    )
+    result = run("exam", exam, "-o", site.out, "-j", 1)
+    assert result.exit_code == 0, result.stderr
+    text = pdf_text(next(site.out.rglob("papers/*.pdf")))
+    assert "Densidade" in text and "$" not in text
+    bank = next(site.out.rglob("*.xml")).read_text("utf-8")
+    assert "Prova de θ" in bank and ".svg" in bank

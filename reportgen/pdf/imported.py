@@ -80,7 +80,9 @@ def _name_symbols(font: Any) -> None:
     import pikepdf
 
     if font.get("/BaseFont") == "/Symbol":
-        metrics = Path(matplotlib.get_data_path(), "fonts/pdfcorefonts/Symbol.afm").read_text("ascii")
+        metrics = Path(matplotlib.get_data_path(), "fonts/pdfcorefonts/Symbol.afm").read_text(
+            "ascii"
+        )
         names = " ".join(map(" /".join, re.findall(r"(?m)^C (\d+) ;.*? N (\w+)", metrics)))
     elif font.get("/BaseFont") == "/ZapfDingbats":
         names = "33" + " /bullet" * 222

@@ -107,7 +107,12 @@ def _whole_commands(node: Any) -> Any:
     return node
 
 
-Label = Annotated[str, _text(MAX_LABEL, lambda text: " ".join(text.split())), BeforeValidator(_whole_commands), TEXTUAL]
+Label = Annotated[
+    str,
+    _text(MAX_LABEL, lambda text: " ".join(text.split())),
+    BeforeValidator(_whole_commands),
+    TEXTUAL,
+]
 Prose = Annotated[str, _text(MAX_PROSE, str.strip), TEXTUAL]
 Flag = Annotated[
     bool,

@@ -24,7 +24,7 @@ from reportgen.markup.titles import read_title
 from reportgen.output.spreadsheet import to_csv, to_xlsx
 from reportgen.pdf.imported import pdf_figure
 from reportgen.pdf.sheet import Sheet
-from reportgen.problems import Problem, collecting
+from reportgen.problems import Problem, Refused, collecting
 from reportgen.site.context import SiteContext
 from reportgen.site.links import Anchors, pointing_elsewhere
 from reportgen.site.options import (
@@ -146,7 +146,12 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     lines = lecture_lines(lecture, theme, live)
 
     def new_parser() -> Parser:
-        return theme.parser(content, surroundings)
+        parser, problems = theme.parser(content, surroundings), list[Problem]()
+        with collecting(problems, lecture.places.get("header_includes")):
+            parser.setting.define("\n".join(front.header_includes))
+        if problems:
+            raise Refused(*problems)
+        return parser
 
     parser = new_parser()
     blocks = parser.parse(lines, context.options.teacher)
