@@ -15,6 +15,7 @@ from reportgen.document.blocks import (
     PageBreak,
     Paragraph,
     Pause,
+    Quote,
     Table,
     is_box,
 )
@@ -38,6 +39,8 @@ def fenced_blocks(fence: Fence, title: Inlines, children: Blocks) -> Iterator[Bl
             yield _captioned(fence, title, children)
         case "columns":
             yield from _columns(fence, children)
+        case "quote":
+            yield Quote(children, place=place)
         case "grid":
             yield from _grid(children, int(fence.size))
         case "incremental":

@@ -11,6 +11,9 @@ from reportgen.problems import Invalid, Place
 MAX_LINE = 50_000
 CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`)(?:<!--)?(?:(?!<!--).)*?(?<!`)\1(?!`)|<!--")
 _CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
+_VERBATIM = re.compile(
+    r"((?:[^%`]|\\%)*?)\\begin\{([vV]erbatim\*?|lstlisting|minted)\}(\[.*?\])?(?:(?<=minted\}|.{6}\])\{(\w+)\})?(.*)"
+)
 _BLOCK_NAME = re.compile(r" *:{3,}\s*\{?\s*\.?(\w+)")
 
 
@@ -23,10 +26,45 @@ def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
             if not line.text.strip():
                 continue
         if opening := _CODE_FENCE.fullmatch(line.text):
-            yield line._replace(code=True)
-            yield from _code(opening, line.place, source)
+            if raw := re.fullmatch(r"\{=(\w+)\}\s*", opening[2]):
+                *inner, _ = _code(opening, line.place, source)
+                yield from _raw(raw[1], line, inner)
+            else:
+                yield line._replace(code=True)
+                yield from _code(opening, line.place, source)
+        elif verbatim := _VERBATIM.fullmatch(line.text):
+            yield from _verbatim(verbatim, line, source)
         else:
             yield line
+
+
+def _raw(language: str, opening: Line, lines: list[Line]) -> Iterator[Line]:
+    """Pandoc's raw LaTeX or HTML is read like any other text."""
+    if language not in ("latex", "tex", "beamer", "html"):
+        raise Invalid(f"raw {language} is not understood", "write Markdown", place=opening.place)
+    yield from without_comments(line._replace(code=False) for line in lines)
+
+
+def _verbatim(opening: re.Match[str], line: Line, source: Iterator[Line]) -> Iterator[Line]:
+    before, name, options, language, rest = opening.groups("")
+    stated = re.search(r"language *= *(\w+)", options)
+    closer, ticks, start = f"\\end{{{name}}}", "~" * 12, line.place
+    if before.strip():
+        yield Line(before, start)
+    yield Line(ticks + (stated[1] if stated else language).lower(), start, code=True)
+    line, is_first = Line(rest, start), True
+    while True:
+        code, closed, after = line.text.partition(closer)
+        if code.strip() or not (closed or is_first):
+            yield Line(code, line.place, code=True)
+        if closed:
+            break
+        if not (following := next(source, None)):
+            raise Invalid(f"this {name} is never closed", f"close it with {closer}", place=start)
+        line, is_first = following, False
+    yield Line(ticks, line.place, code=True)
+    if after.strip():
+        yield from without_comments([Line(after, line.place)])
 
 
 def _checked(line: Line) -> Line:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from reportgen.markup.beamer.hiding import without_commented
+from reportgen.markup.beamer.structure import translated
 from reportgen.markup.comments import CODE_SPAN_OR_COMMENT, without_comments
 from reportgen.markup.lines import Fence, Line
 from reportgen.markup.openings import HIDDEN, NAMES, read_opening
@@ -51,6 +53,10 @@ class _Scanner:
         text, place = line.text, line.place
         if line.code:
             self._keep(line)
+        elif line.fence and line.fence.name:
+            self._open(line.fence, text.index(":"), place)
+        elif line.fence:
+            self._mark(line.fence, text.index(":"))
         elif fence := _FENCE.fullmatch(text.expandtabs(4)):
             if fence[2]:
                 self._open(fence[2], len(fence[1]), place)
@@ -75,12 +81,12 @@ class _Scanner:
     def _mark(self, fence: Fence, indent: int = 0) -> None:
         self._keep(Line(" " * indent + ":::", fence.place, fence=fence))
 
-    def _open(self, written: str, indent: int, place: Place | None) -> None:
+    def _open(self, written: str | Fence, indent: int, place: Place | None) -> None:
         if len(self.open_blocks) == MAX_DEPTH:
             raise Invalid(f"blocks nest deeper than the limit of {MAX_DEPTH}", place=place)
         fence = Fence("solution", "", place)
         with collecting(self.problems, place):
-            fence = read_opening(written, place)
+            fence = written if isinstance(written, Fence) else read_opening(written, place)
         self.open_blocks.append(_Open(fence, max(indent, self.indent), len(self.lines)))
         self._mark(fence)
 
@@ -109,7 +115,7 @@ def scan(lines: Iterable[Line], show_hidden: bool) -> list[Line]:
     """The lines to publish, without comments, and with their fences marked."""
     scanner = _Scanner(("comment", *(() if show_hidden else HIDDEN)))
     with collecting(scanner.problems):
-        for line in without_comments(lines):
+        for line in translated(list(without_commented(without_comments(lines)))):
             scanner.read(line)
         scanner.problems += [
             Problem(

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
 from reportgen.markup import shield
+from reportgen.markup.beamer.hiding import commented
+from reportgen.markup.beamer.source import Source
+from reportgen.markup.lines import Line
+from reportgen.problems import Invalid
 
 LECTURE = "<lecture>"
 
 # A value opens with "{{ ". Without the space it must look like one, since x^{{2}} is LaTeX.
 _VALUE = r"""\{\{(?:-?\s|(?=[^\W\d]\w*(?:\.[^\W\d]|\s*\|\s*\w{3}|\(["']))|(?<![\w}^_${]\{\{)(?=[^{}\\]+\}\}))"""
+_SHORTCODE = re.compile(r"\{\{<")
 _TAGS = re.compile(
     rf"""(?P<alone>^[ \t]*(?P<tag>\{{%[-+]?\ (?:(?!%\}}).)*?|\{{\#\s(?:(?!\#\}}).)*?)
             (?P<close>-?[%\#]\}})[ \t]*\n)
@@ -22,8 +28,25 @@ _TAGS = re.compile(
 )
 
 
+def _with_inert_comments(text: str) -> str:
+    """What LaTeX comments out is not run. A comment left open is reported later, at its line."""
+    lines, ticks = [], ""
+    for line in text.split("\n"):
+        fence = re.match(r"[ >]*(`{3,}(?=[^`]*$)|~{3,})", line)
+        lines.append(Line(line, None, code=bool(ticks or fence)))
+        if fence and fence[1].startswith(ticks):
+            ticks = "" if ticks else fence[1]
+    letters = list(text)
+    with suppress(Invalid):
+        for start, end in commented(Source(lines), strict=False):
+            letters[start:end] = re.sub(r"\{(?=[{%#])", shield.hidden("{"), text[start:end])
+    return "".join(letters)
+
+
 class MarkdownSyntax(Extension):
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        if name == LECTURE:
+            source = _SHORTCODE.sub(shield.hidden("{") + "{<", _with_inert_comments(source))
         return _TAGS.sub(self._adjusted, source)
 
     @staticmethod

@@ -1,0 +1,1 @@
+"""LaTeX's block structure, and other tools' ways of hiding text, as our own lines."""

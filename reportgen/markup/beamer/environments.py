@@ -1,0 +1,132 @@
+"""What each LaTeX environment opens."""
+
+import re
+
+from reportgen.document.blocks import STATEMENTS
+from reportgen.markup.attributes import read_share
+from reportgen.markup.beamer.output import Output
+from reportgen.markup.beamer.source import Source
+from reportgen.markup.beamer.tabular import table_lines
+from reportgen.markup.lines import Fence
+from reportgen.markup.openings import HIDDEN, NAMES
+from reportgen.problems import Invalid
+
+OVERLAY = r"[ \t]*<[\w\s,:|@+().-]*[\d+.][\w\s,:|@+().-]*>"
+_CALLOUTS = {"block": (), "alertblock": ("important",), "exampleblock": ("tip",)}
+_PLAIN = ("document", "flushleft", "flushright", "small", "footnotesize", "scriptsize", "large")
+_QUOTES = ("quote", "quotation", "verse")
+_ROMAN = [
+    ten + it
+    for ten in ("", "x", "xx")
+    for it in ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+]
+_COUNTERS = {r"\alph*": "a", r"\Alph*": "A", r"\roman*": "i", r"\Roman*": "I", r"\arabic*": "1"}
+
+
+def waits(overlay: str) -> bool:
+    """Whether an overlay such as <2-> starts after the slide's first step."""
+    if re.search(r"(?<!\d)0", overlay):
+        raise Invalid(f"the overlay {overlay.strip()} is not understood", "hide with ::: solution")
+    return bool(re.match(r"\s*<(?:\+|[2-9]|1\d)", overlay))
+
+
+def begin(written: str, source: Source, out: Output) -> None:
+    name, overlay = NAMES.find(written.rstrip("*")) or "", source.take(OVERLAY)
+    if overlay.strip() == "<0>":
+        out.open(written, Fence("comment", "", out.place))
+        return
+    if waits(overlay):
+        out.own(". . .")
+    if written == "frame":
+        source.argument("[")
+        source.argument("[")
+        title, subtitle = source.argument(), source.argument()
+        out.open(written)
+        out.own(f"## {title}" if title else "---", *[f"### {subtitle}"] * bool(subtitle))
+    elif written in ("itemize", "enumerate", "description"):
+        _list(written, source.argument("["), out)
+    elif written in _CALLOUTS:
+        title = source.argument(may_wrap=True)
+        out.open(written, Fence("callout", title, out.place, traits=_CALLOUTS[written]))
+    elif written == "minipage" or name == "column":
+        if written == "minipage" and not (out.stack and out.stack[-1].written == "minipages"):
+            out.open("minipages", Fence("columns", "", out.place))
+        column(written, source, out)
+    elif written in ("tabular", "tabular*", "tabularx", "longtable"):
+        _tabular(written, source, out)
+    elif written in _PLAIN or (name == "center" and _is_in_float(out)):
+        out.open(written)
+    elif written in _QUOTES:
+        out.open(written, Fence("quote", "", out.place))
+    elif name in (*STATEMENTS, *HIDDEN, "proof", "answer"):
+        traits = ("unnumbered",) * (written.endswith("*") and name in STATEMENTS)
+        title = re.sub(r"^[\d.]+ *(?:cm|mm|in|pt|em)$", "", source.argument("["))
+        out.open(written, Fence(name, title, out.place, traits=traits))
+    elif name in ("figure", "table", "columns", "center"):
+        source.argument("[")
+        out.open(written, Fence(name, "", out.place))
+    else:
+        is_drawing = re.search("tikz|picture|axis", written)
+        hint = "save the drawing as PDF or SVG, and write ![](file.pdf)"
+        hint = hint if is_drawing else "write it in Markdown, or as a ::: block such as ::: callout"
+        raise Invalid(f"the environment {written} is not understood", hint)
+
+
+def _is_in_float(out: Output) -> bool:
+    return any(NAMES.find(it.written.rstrip("*")) in ("figure", "table") for it in out.stack)
+
+
+def column(written: str, source: Source, out: Output) -> None:
+    source.argument("[")
+    width = source.argument()
+    out.open(written, Fence("column", "", out.place, size=read_share(width) if width else 0))
+
+
+def _tabular(written: str, source: Source, out: Output) -> None:
+    if written in ("tabular*", "tabularx"):
+        source.argument()
+    source.argument("[")
+    columns, end = (
+        source.argument(may_wrap=True),
+        source.bare.find(f"\\end{{{written}}}", source.at),
+    )
+    out.open(written)
+    if end >= 0:
+        out.own(*[""] * (not out.marker))
+        for line in table_lines(source, columns, end):
+            out.write(line)
+        source.at = end
+
+
+def _list(written: str, options: str, out: Output) -> None:
+    for counter, first in _COUNTERS.items():
+        options = options.replace(counter, first)
+    stated = re.search(r"(?:^|label *= *)\{?(\(?)([aAiI1])([.)]?)\}?(?:,|$)", options)
+    series = "1." if written == "enumerate" else "-"
+    if stated and written == "enumerate":
+        series = stated[1] + stated[2] + (stated[3] if stated[2] in "ai1" and stated[3] else ")")
+    out.mark(Fence("", "", out.place))
+    opened = out.open(written)
+    opened.series, opened.is_incremental = series, "<+" in options
+
+
+def item(source: Source, out: Output) -> None:
+    if not (out.stack and (owner := out.stack[-1]).series):
+        raise Invalid(r"this \item is in no list", r"put it in \begin{itemize}, or write - instead")
+    overlay, term = source.take(OVERLAY), source.argument("[")
+    overlay = overlay or source.take(OVERLAY)
+    if waits(overlay) or (owner.is_incremental and owner.items):
+        out.own(". . .")
+    elif out.marker:
+        out.own("")
+    owner.items += 1
+    first = owner.series.strip("().")
+    signs = {"1": str(owner.items), "a": chr(ord("a") + (owner.items - 1) % 26)}
+    sign = (signs | {"i": _ROMAN[owner.items % 30]}).get(first.lower(), first)
+    marker = owner.series.replace(first, sign.upper() if first.isupper() else sign)
+    if re.fullmatch(r"\(?[a-z]\)|\(?[ivx]+\)|\d+[.)]", term):
+        marker, term = term, ""
+    out.marker = f"{' ' * owner.indent}{marker} "
+    out.indent = len(out.marker)
+    if term:
+        out.own(f"**{term}**")

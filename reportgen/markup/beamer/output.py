@@ -1,0 +1,86 @@
+"""Our own lines, as they are written in place of LaTeX's, with the environments still open."""
+
+import re
+from dataclasses import dataclass, field
+
+from reportgen.markup.lines import Fence, Line
+from reportgen.problems import Place
+
+
+@dataclass
+class Open:
+    written: str
+    place: Place | None
+    # Which line of the output opened it, and the indentation to return to.
+    position: int
+    indent: int
+    is_block: bool = False
+    # Of a list: its first marker, its items so far, and whether each waits for a key.
+    series: str = ""
+    items: int = 0
+    is_incremental: bool = False
+
+
+@dataclass
+class Output:
+    lines: list[Line] = field(default_factory=list)
+    stack: list[Open] = field(default_factory=list)
+    place: Place | None = None
+    indent: int = 0
+    # An item's marker, which waits for its text.
+    marker: str = ""
+    # The source's own indentation, which means nothing in LaTeX. None until a line shows it.
+    margin: int | None = 0
+
+    @property
+    def in_latex(self) -> bool:
+        return any(it.written != ":::" for it in self.stack)
+
+    def copy(self, line: Line) -> None:
+        text = line.text
+        if self.in_latex and text.strip():
+            text = text if line.code else text.expandtabs(4)
+            own = len(text) - len(text.lstrip(" "))
+            self.margin = own if self.margin is None else self.margin
+            self.write(line._replace(text=text[min(own, self.margin) :]))
+        elif not self.marker:
+            self.lines.append(line)
+
+    def write(self, line: Line) -> None:
+        marker, self.marker = self.marker, ""
+        if marker and (line.fence or line.code or re.match(r":::|\. \. \.|$", line.text)):
+            # A lettered item needs some text.
+            self.lines.append(Line(marker + "&#32;" * (marker.strip() != "-"), line.place))
+            marker = ""
+        self.lines.append(line._replace(text=(marker or " " * self.indent) + line.text))
+
+    def own(self, *texts: str) -> None:
+        for text in texts:
+            self.write(Line(text, self.place))
+
+    def mark(self, fence: Fence) -> None:
+        self.write(Line(":::", self.place, fence=fence))
+
+    def open(self, written: str, fence: Fence | None = None) -> Open:
+        if fence:
+            self.mark(fence)
+        position = len(self.lines) - bool(fence)
+        self.stack.append(Open(written, self.place, position, self.indent, bool(fence)))
+        return self.stack[-1]
+
+    def close(self) -> None:
+        if self.marker:
+            self.own("")
+        closed = self.stack.pop()
+        self.indent = closed.indent
+        if closed.series:
+            # Keeps the list apart from what follows it.
+            self.mark(Fence("", "", self.place))
+        else:
+            self.own(":::" if closed.is_block else "")
+
+    def amend(self, block: Open, title: str = "", label: str = "") -> None:
+        line = self.lines[block.position]
+        if fence := line.fence:
+            fence = fence._replace(title=title or fence.title, label=label or fence.label)
+            self.lines[block.position] = line._replace(fence=fence)

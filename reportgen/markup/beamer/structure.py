@@ -1,0 +1,233 @@
+"""Finds LaTeX's environments and block commands in prose, and writes our own lines for them."""
+
+import re
+from collections.abc import Iterable
+
+from reportgen.markup import shield
+from reportgen.markup.beamer import environments
+from reportgen.markup.beamer.environments import OVERLAY, waits
+from reportgen.markup.beamer.output import Output
+from reportgen.markup.beamer.source import Source, blanked
+from reportgen.markup.latex.rewrites import DISPLAYS
+from reportgen.markup.lines import Fence, Line
+from reportgen.markup.openings import NAMES
+from reportgen.markup.rules.formulas import spans
+from reportgen.problems import Invalid
+
+_SPACING = r"""(?:titlepage|maketitle|tableofcontents|centering|raggedright|noindent|[vh]fill|par
+    |(?:small|med|big)skip|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|appendix)\b
+    (?:\[[^]\n]*\])? | [vh]space\*?\{[^{}]*\}"""
+_TOKEN = re.compile(
+    rf"""\\(?P<side>begin|end)\s*\{{\s*(?!(?:{"|".join(DISPLAYS)}|subequations|thebibliography)\*?\}})
+        (?P<name>[^{{}}\s]+)\s*\}}
+    | \\(?P<command>item|pause|note|column|frametitle|framesubtitle|caption|label
+        |(?:sub){{0,2}}section|(?:re)?newcommand|providecommand|newtheorem)(?![a-zA-Z])
+    | \\(?:only|onslide|uncover|visible)(?P<overlay>{OVERLAY})
+    | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
+    | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
+    | (?i:<(?P<details>/?)details\b[^<>]*>) | (?P<brace>\}}) | \\[^a-zA-Z\n]
+    | ^[ \t]*:{{3,}}(?P<fence>.*) | {shield.hidden("{")}\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
+    re.VERBOSE | re.MULTILINE,
+)
+_HIDES = re.compile(r"\\(?:begin|end)\s*\{\s*(?i:sol|gab|not)|\\note\s*[{<[]|(?i:</?details)|:::")
+_NEXT_MINIPAGE = r"(?:\s|~|\\hfill|\\q?quad|\\hspace\*?\{[^}]*\})*(?=\\begin\{minipage\})"
+
+
+def _without_formulas(text: str) -> str:
+    def paragraph(found: re.Match[str]) -> str:
+        letters = list(found[0])
+        for span in spans(found[0]):
+            if span.lastgroup != "code" and not _HIDES.search(span[0]):
+                letters[span.start() : span.end()] = blanked(span[0])
+        return "".join(letters)
+
+    displays = "|".join(DISPLAYS)
+    whole = rf"(?s:\$\$.{{1,5000}}?\$\$|\\begin\{{({displays})\*?\}}.{{1,5000}}?\\end\{{\1)"
+    return re.sub(rf"(?:{whole}|.|\n(?![ \t]*(?:\n|\\item)))+", paragraph, text)
+
+
+class _Translator:
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.source, self.out = Source(lines), Output()
+        self.source.bare = _without_formulas(self.source.bare)
+        self.has_frames = r"\begin{frame}" in self.source.bare
+        self.copied = 0
+        # Where the braces of a \note or an overlay close.
+        self.closers: set[int] = set()
+
+    def whole(self) -> list[Line]:
+        source, out = self.source, self.out
+        while found := _TOKEN.search(source.bare, source.at):
+            source.at = found.end()
+            try:
+                self._token(found)
+            except Invalid as fault:
+                fault.place = fault.place or source.lines[source.row(found.start())].place
+                raise
+        self._copy(len(source.text), is_cut=False)
+        if left := [it for it in out.stack if it.written != ":::"]:
+            message = f"this {left[-1].written} is never closed"
+            raise Invalid(
+                message, f"close it with {_closer(left[-1].written)}", place=left[-1].place
+            )
+        return out.lines
+
+    def _copy(self, end: int, is_cut: bool = True) -> None:
+        source = self.source
+        for row in range(source.row(self.copied), source.row(end) + 1):
+            line, start = source.lines[row], source.starts[row]
+            text = line.text[max(self.copied - start, 0) : end - start]
+            is_rest = self.copied > start
+            if is_rest and text.strip():
+                self.out.write(line._replace(text=text.strip()))
+            elif not is_rest and (text.strip() or not (is_cut and row == source.row(end))):
+                self.out.copy(line._replace(text=text))
+
+    def _token(self, found: re.Match[str]) -> None:
+        source, out, command = self.source, self.out, found["command"] or ""
+        if found["fence"] is not None:
+            return self._fence(found["fence"])
+        if command.endswith("command"):
+            source.take(r"\*?\s*\\[a-zA-Z]+|\*")
+            for opener in "{[[{":
+                source.argument(opener, may_wrap=True)
+            return None
+        is_foreign = command in ("label", "caption") and not self._takes(command)
+        if not found.lastgroup or is_foreign or (found["brace"] and source.at not in self.closers):
+            return None
+        self._copy(found.start())
+        out.place = source.lines[source.row(found.start())].place
+        if not out.in_latex:
+            prefix = re.match(
+                r" *(?:(?:[-*+]|\d+[.)]|\(?[a-z]\)) +)?", source.before(found.start())
+            )
+            out.indent = len(prefix[0]) if prefix else 0
+        self._translate(found)
+        self.copied, out.margin = source.at, None
+        return None
+
+    def _translate(self, found: re.Match[str]) -> None:
+        source, out = self.source, self.out
+        if found["side"] == "begin":
+            environments.begin(found["name"], source, out)
+        elif found["side"] or found["brace"] or found["details"]:
+            self._end(found["name"] or ("{" if found["brace"] else "<details>"))
+        elif found["details"] is not None:
+            summary = source.take(r"(?is)\s*<summary[^<>]*>.{0,500}?</summary>")
+            title = source.text[source.at - len(summary) : source.at]
+            title = " ".join(re.sub(r"</?\w+[^<>]*>", "", title).split())
+            out.open("<details>", Fence("solution", title, out.place))
+        elif found["overlay"]:
+            out.own(*[". . ."] * waits(found["overlay"]))
+            self._group(None)
+        elif found["concealing"]:
+            raise Invalid(f"{found[0]} cannot hide text here", "put it in ::: solution")
+        elif found["shortcode"] == "pagebreak":
+            out.own(r"\newpage")
+        elif found["shortcode"]:
+            hint = "write its text here, a value as {{ name }}, or a video as a link"
+            raise Invalid(f"the shortcode {found['shortcode']} is not understood", hint)
+        elif found["command"]:
+            self._command(found["command"])
+
+    def _fence(self, rest: str) -> None:
+        """Our own blocks and LaTeX's must nest, or one would close the other."""
+        if rest.strip(": \t"):
+            self.out.open(":::")
+        elif self.out.stack:
+            self._expect(":::")
+            self.out.stack.pop()
+
+    def _expect(self, written: str) -> None:
+        if not self.out.stack:
+            raise Invalid(f"stray {_closer(written)}", "remove it, or open what it closes")
+        if (last := self.out.stack[-1].written) != written:
+            message = f"{_closer(written)} comes while {last} is still open"
+            raise Invalid(message, f"put {_closer(last)} before it")
+
+    def _end(self, written: str) -> None:
+        out = self.out
+        self._end_column()
+        self._expect(written)
+        rest = out.lines[out.stack[-1].position :] if written == "frame" else []
+        if rest and rest[0].text.strip() == "---" and not any(it.text.strip() for it in rest[1:]):
+            del out.lines[out.stack[-1].position :]
+        out.close()
+        if written == "minipage":
+            self.source.take(_NEXT_MINIPAGE)
+            if not self.source.bare.startswith(r"\begin{minipage}", self.source.at):
+                out.close()
+
+    def _end_column(self) -> None:
+        if self.out.stack and self.out.stack[-1].written == r"\column":
+            self.out.close()
+
+    def _group(self, fence: Fence | None) -> bool:
+        if is_braced := bool(self.source.take(r"\s*\{" if fence else r"[ \t]*\{")):
+            self.closers.add(self.source.closing(self.source.at - 1) + 1)
+            self.out.open("{", fence)
+        return is_braced
+
+    def _takes(self, command: str) -> bool:
+        """Whether a label or a caption is the innermost block's."""
+        blocks = [it for it in self.out.stack if it.written != "center"]
+        name = NAMES.find(blocks[-1].written.rstrip("*")) if blocks else None
+        return name in ("figure", "table") or bool(name and command == "label")
+
+    def _command(self, command: str) -> None:
+        source, out = self.source, self.out
+        if command == "item":
+            environments.item(source, out)
+            return
+        if command == "column":
+            self._end_column()
+            environments.column(r"\column", source, out)
+            return
+        is_starred = source.take(r"\*")
+        source.take(OVERLAY)
+        source.argument("[")
+        if command == "pause":
+            out.own(". . .")
+        elif command == "note":
+            if not self._group(Fence("notes", "", out.place)):
+                raise Invalid(r"this \note has no text in braces", r"write \note{…}")
+        elif command == "newtheorem":
+            for opener in "{[{[":
+                source.argument(opener)
+        elif command in ("caption", "label"):
+            owner = next(it for it in reversed(out.stack) if it.written != "center")
+            text = source.argument(may_wrap=True)
+            inner = re.search(r"\\label\{([^{}]*)\}", text)
+            if command == "label":
+                out.amend(owner, label=text)
+            else:
+                out.amend(
+                    owner, text.replace(inner[0], "") if inner else text, inner[1] if inner else ""
+                )
+        else:
+            self._heading(command, bool(is_starred))
+
+    def _heading(self, command: str, is_starred: bool) -> None:
+        source, out = self.source, self.out
+        title = source.argument(may_wrap=True)
+        marks = ["-"] * is_starred
+        if source.take(r"\s*\\label\b"):
+            marks.append(f"#{source.argument()}")
+        level = {"frametitle": 2, "framesubtitle": 3}.get(command)
+        level = level or (1 if self.has_frames else 2 + command.count("sub"))
+        text = f"{'#' * level} {title}" + f" {{{' '.join(marks)}}}" * bool(marks)
+        start = out.stack[-1].position if out.stack and command == "frametitle" else len(out.lines)
+        if start < len(out.lines) and out.lines[start].text.strip() == "---":
+            out.lines[start] = Line(text, out.place)
+        else:
+            out.own(text)
+
+
+def _closer(written: str) -> str:
+    closers = {":::": ":::", "{": "}", "<details>": "</details>", r"\column": r"\end{columns}"}
+    return closers.get(written, f"\\end{{{written}}}")
+
+
+def translated(lines: list[Line]) -> list[Line]:
+    is_plain = not any(re.search(r"[\\<]", line.text) for line in lines)
+    return lines if is_plain else _Translator(lines).whole()
