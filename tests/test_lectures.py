@@ -65,8 +65,8 @@ def test_latex_that_looks_like_jinja_or_a_table(course, formula):
     course.build("--only", "handout")
 
 
-def test_prices_and_html_are_text(course):
-    text = "R$ 5,00 e R$ 10,00, ou R$5 e US$2. <script>x</script>"
+def test_prices_and_angle_brackets_are_text(course):
+    text = "R$ 5,00 e R$ 10,00, ou R$5 e US$2. a < b > c, <pouco>"
     assert words(lecture(course, text).p) == text
 
 

@@ -43,7 +43,7 @@ class Math(Inline):
 
 @dataclass(frozen=True)
 class Styled(Inline):
-    """`style` is an HTML tag such as "strong", or a role such as "prior"."""
+    """`style` is an HTML tag such as "strong", a role such as "prior", "smallcaps" or "#rrggbb"."""
 
     kind, PARTS = "styled", ("children",)
     style: str

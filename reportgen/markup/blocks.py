@@ -1,6 +1,7 @@
 """markdown-it's block tokens to blocks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode
@@ -23,10 +24,12 @@ from reportgen.document.inline import Inline, Inlines, LineBreak, Note, Picture,
 from reportgen.document.nodes import walk
 from reportgen.markup import shield
 from reportgen.markup.boxes import fenced_blocks
+from reportgen.markup.definitions import lost_notes, lost_words
 from reportgen.markup.dialect import DIALECT
 from reportgen.markup.inlines import InlineReader
 from reportgen.markup.lines import Line
 from reportgen.markup.paragraphs import Attached, detached, paragraph_blocks
+from reportgen.markup.rules.pandoc import foreign_blocks
 from reportgen.markup.setting import Setting
 from reportgen.markup.tables import aligned
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
@@ -47,18 +50,18 @@ _HEADING_KEYS = ("transition", "auto-animate")
 
 
 class BlockReader:
-    def __init__(self, setting: Setting, lines: list[Line]) -> None:
+    def __init__(self, setting: Setting, lines: list[Line], written: Sequence[Line]) -> None:
+        """`lines` are those of this edition, and `written` those of all."""
         self.setting, self.lines = setting, lines
         self.problems: list[Problem] = []
         source = "\n".join(line.text for line in lines)
         self._env: dict[str, Any] = {"lines": lines}
         self.tree = SyntaxTreeNode(DIALECT.parse(source, self._env))
         self._inlines = InlineReader(lines, setting, self._note, self.problems).read
-        self._definitions = {
-            token.meta["label"]: token
-            for token in self.tree.walk()
-            if token.type == "footnote_reference"
-        }
+        notes = [token for token in self.tree.walk() if token.type == "footnote_reference"]
+        self._definitions = {token.meta["label"]: token for token in notes}
+        self.problems += lost_notes([(it.meta["label"], self._place(it)) for it in notes], written)
+        self.problems += lost_words(self._env.get("references", {}), lines)
         self._notes: dict[str, Note] = {}
         self._in_note = False
 
@@ -91,6 +94,8 @@ class BlockReader:
     def _block(self, token: SyntaxTreeNode, place: Place | None) -> Iterator[Block]:
         match token.type:
             case "paragraph":
+                first = token.map[0] if token.map else 0
+                self.problems += foreign_blocks(token[0].content, self.lines, first)
                 yield from paragraph_blocks(self._inlines(token[0]), place)
             case "heading":
                 yield self._heading(token, place)
@@ -99,7 +104,7 @@ class BlockReader:
             case "blockquote":
                 yield Quote(self.blocks(token), place=place)
             case "fence":
-                language = token.info.strip().partition(" ")[0]
+                language = _language(token.info.strip())
                 yield Code(shield.revealed(token.content), shield.revealed(language), place=place)
             case "table":
                 yield self._table(token, place)
@@ -155,9 +160,9 @@ class BlockReader:
             raise Invalid("a footnote cannot hold another", "put its text in this one")
         if (label := mark.meta.get("label")) is None:
             self._in_note = True
-            text = self._inlines(
-                SyntaxTreeNode(self._env["footnotes"]["list"][mark.meta["id"]]["tokens"])
-            )
+            if mark.type == "footnote_ref":
+                mark = SyntaxTreeNode(self._env["footnotes"]["list"][mark.meta["id"]]["tokens"])
+            text = self._inlines(mark)
             self._in_note = False
             return Note(object(), text)
         if label not in self._notes:
@@ -169,6 +174,17 @@ class BlockReader:
                 raise Invalid(f"the footnote {label} has no text", hint)
             self._notes[label] = Note(object(), _run_together(blocks))
         return self._notes[label]
+
+
+def _language(info: str) -> str:
+    """Of a code block that opens with r, {.r} or {#name .r}."""
+    if re.match(r"\{\s*=", info):
+        raise Invalid("a raw block is not understood", "write its content in Markdown")
+    if chunk := re.match(r"\{\s*(\w+)\s*(?:[,}]|\s[^\s=])", info):
+        hint = f"to show its code, open it with ```{chunk[1]}; otherwise remove it"
+        raise Invalid("this is a chunk, and no code is run", hint)
+    named = re.match(r"\{(?:[^}]*?\s)??\.([\w+-]+)|([^\s{,]+)", info)
+    return named[1] or named[2] if named else ""
 
 
 def _run_together(blocks: Blocks) -> Inlines:

@@ -1,4 +1,4 @@
-"""Our Markdown: CommonMark without raw HTML, with formulas, tables, footnotes, attributes and references."""
+"""Our Markdown: CommonMark with formulas, tables, footnotes, references and some of Pandoc and LaTeX."""
 
 from markdown_it import MarkdownIt
 from markdown_it.common.normalize_url import normalizeLink
@@ -8,12 +8,16 @@ from mdit_py_plugins.footnote import footnote_plugin
 from reportgen.markup import shield
 from reportgen.markup.rules.addresses import spaced_address
 from reportgen.markup.rules.attributes import attributes, span
+from reportgen.markup.rules.commands import command_or_escape, group
 from reportgen.markup.rules.fences import MAX_NESTING, fenced, nesting_limit
 from reportgen.markup.rules.formulas import formula
+from reportgen.markup.rules.html import html_tag
 from reportgen.markup.rules.lists import lettered_list
+from reportgen.markup.rules.pandoc import column_rules, indented_code, underlined_heading
 from reportgen.markup.rules.paragraphs import paragraph
 from reportgen.markup.rules.references import reference
 from reportgen.markup.rules.tables import table
+from reportgen.markup.rules.typography import dead_link, typography
 
 
 class _Dialect(MarkdownIt):
@@ -24,11 +28,14 @@ class _Dialect(MarkdownIt):
 _INTERRUPTS: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 DIALECT = _Dialect("commonmark", {"html": False, "maxNesting": 2 * MAX_NESTING})
-DIALECT.enable("table").disable(["code", "lheading"])
+DIALECT.enable(["table", "strikethrough"]).disable(["code", "lheading"])
 DIALECT.use(footnote_plugin, inline=True, move_to_end=False, always_match_refs=True)
 DIALECT.block.ruler.before("table", "nesting_limit", nesting_limit)
 DIALECT.block.ruler.before("table", "fenced", fenced, _INTERRUPTS)
 DIALECT.block.ruler.before("list", "lettered_list", lettered_list, {"alt": ["paragraph"]})
+DIALECT.block.ruler.before("table", "indented_code", indented_code)
+DIALECT.block.ruler.before("hr", "column_rules", column_rules)
+DIALECT.block.ruler.before("paragraph", "underlined_heading", underlined_heading)
 DIALECT.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
 DIALECT.block.ruler.at("paragraph", paragraph)
 DIALECT.inline.ruler.before("escape", "formula", formula)
@@ -36,3 +43,8 @@ DIALECT.inline.ruler.before("escape", "reference", reference)
 DIALECT.inline.ruler.before("link", "spaced_address", spaced_address)
 DIALECT.inline.ruler.before("link", "span", span)
 DIALECT.inline.ruler.before("link", "attributes", attributes)
+DIALECT.inline.ruler.before("escape", "typography", typography)
+DIALECT.inline.ruler.at("escape", command_or_escape)
+DIALECT.inline.ruler.before("link", "group", group)
+DIALECT.inline.ruler.after("autolink", "html_tag", html_tag)
+DIALECT.inline.ruler.after("autolink", "dead_link", dead_link)

@@ -14,6 +14,7 @@ from reportgen.markup.beamer.structure import translated
 from reportgen.markup.comments import CODE_SPAN_OR_COMMENT, without_comments
 from reportgen.markup.lines import Fence, Line
 from reportgen.markup.openings import HIDDEN, NAMES, read_opening
+from reportgen.markup.rules.pandoc import is_ruling
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 
 MAX_DEPTH = 10
@@ -65,6 +66,8 @@ class _Scanner:
         elif ":::" in CODE_SPAN_OR_COMMENT.sub("", text) or _is_mistyped_fence(text):
             hint = "a block opens with ::: and its name, and closes with :::, each on its own line"
             self.problems.append(Problem("stray :::", place, hint))
+        elif is_ruling(text, self.lines):
+            self._keep(line)
         elif slide := re.fullmatch(r"-{3,}(?:\s+([^|]*?))?\s*", text):
             self._mark(Fence("break", slide[1] or "", place))
         elif name := _ALONE.get(text.strip()):

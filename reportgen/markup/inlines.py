@@ -33,7 +33,7 @@ from reportgen.reading.keywords import slug
 
 _IMAGE_KEYS = ("width", "height", "fig-alt", "fig-align", "fig-pos", "out.width")
 _ONLY_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
-_SPANS = {"underline": "u", "mark": "mark", "alert": "strong"}
+_SPANS = {"underline": "u", "mark": "mark", "alert": "strong", "smallcaps": "smallcaps"}
 
 
 class InlineReader:
@@ -50,8 +50,9 @@ class InlineReader:
         self._line = 0
 
     def read(self, inline: SyntaxTreeNode) -> Inlines:
-        outer = self._line
-        self._line = outer if inline.is_root or not inline.map else inline.map[0]
+        if inline.is_root or not inline.map:
+            return self._nodes(inline)
+        outer, self._line = self._line, inline.map[0]
         nodes = self._nodes(inline)
         self._line = outer
         return nodes
@@ -66,6 +67,8 @@ class InlineReader:
             with collecting(self.problems, self._place):
                 if token.type == "attributes" and nodes and isinstance(nodes[-1], Picture):
                     nodes[-1] = _described(nodes[-1], token.meta["attributes"])
+                elif token.type == "attributes" and _follows_image(token):
+                    pass  # the image has been refused
                 else:
                     nodes += self._node(token, self._place)
             self._line += token.type in ("softbreak", "hardbreak")
@@ -79,11 +82,11 @@ class InlineReader:
                     yield PlainText(text, place=place)
             case "softbreak":
                 yield PlainText("\n", place=place)
-            case "hardbreak":
+            case "hardbreak" | "line_break":
                 yield LineBreak(place=place)
             case "code_inline":
                 yield Verbatim(shield.revealed(token.content), place=place)
-            case "strong" | "em" | "styled":
+            case "strong" | "em" | "s" | "styled":
                 yield Styled(token.tag, self._nodes(token), place=place)
             case "span":
                 yield Styled(_style(token.meta["attributes"]), self._nodes(token), place=place)
@@ -98,10 +101,12 @@ class InlineReader:
                 yield Link(self._address(token), self._nodes(token), title, place=place)
             case "image":
                 yield self._picture(token, place)
-            case "footnote_ref":
+            case "footnote_ref" | "note":
                 yield self.note(token)
             case "formula":
                 yield from self._math(token, place)
+            case "refusal":
+                raise Invalid(token.meta["message"], token.meta["hint"])
             case "unclosed_formula":
                 raise Invalid("this formula is never closed", "close it before the next blank line")
             case _:
@@ -139,6 +144,10 @@ class InlineReader:
         text = self._nodes(token)
         alt = plain(text) or title or PurePosixPath(unquote(address)).stem
         return Picture(source, alt, caption=text, place=place)
+
+
+def _follows_image(token: SyntaxTreeNode) -> bool:
+    return token.previous_sibling is not None and token.previous_sibling.type == "image"
 
 
 def _described(picture: Picture, attributes: Attributes) -> Picture:

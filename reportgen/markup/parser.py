@@ -29,7 +29,7 @@ class Parser:
         self, lines: Sequence[Line], show_hidden: bool = False, scope: Scope = Scope.HANDOUT
     ) -> Blocks:
         """One of several texts, numbered. Its references wait until `labels` has them all."""
-        blocks = BlockReader(self.setting, scan(lines, show_hidden)).whole()
+        blocks = BlockReader(self.setting, scan(lines, show_hidden), lines).whole()
         return self.labels.entered(
             rewritten(self._numbering.numbered(blocks, scope), with_margin), scope
         )

@@ -26,6 +26,16 @@ from reportgen.drawing.palette import ROLES
 from reportgen.problems import Place
 
 
+def _styled(style: str, inner: str) -> str:
+    if style in ROLES:
+        return f'<span class="{style}">{inner}</span>'
+    if style == "smallcaps":
+        return f'<span style="font-variant:small-caps">{inner}</span>'
+    if style.startswith("#"):
+        return f'<span style="color:{style}">{inner}</span>'
+    return f"<{style}>{inner}</{style}>"
+
+
 class Writer:
     """What a layout calls to write one document in one medium."""
 
@@ -69,10 +79,7 @@ class Writer:
             case Math():
                 return self._inline_formula(node)
             case Styled(style, children):
-                inner = "".join(map(self._node, children))
-                if style in ROLES:
-                    return f'<span class="{style}">{inner}</span>'
-                return f"<{style}>{inner}</{style}>"
+                return _styled(style, "".join(map(self._node, children)))
             case Verbatim():
                 return f"<code>{self._text(node.text, node.place)}</code>"
             case LineBreak():

@@ -41,7 +41,7 @@ _SWITCHES: dict[str, Style] = {
     r"\ttfamily": _MONO,
     **{name: {"font-size": size} for name, size in SIZES.items()},
 }
-_ACCENTS = dict(
+ACCENTS = dict(
     zip("`'^~=u.\"rHvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", strict=True)
 )  # fmt: skip
 _CHARACTERS = {f"\\{sign}": sign for sign in "%$&#_{} "} | {
@@ -161,11 +161,11 @@ class Text:
 def _letters(token: str, reader: Reader) -> str | None:
     if token in _CHARACTERS:
         return _CHARACTERS[token]
-    if token[0] == "\\" and token[1:] in _ACCENTS:
+    if token[0] == "\\" and token[1:] in ACCENTS:
         letter = reader.word(token).replace(r"\i", "i")
         if len(letter) > 1:
             raise Invalid(f"the accent {token} takes one letter, not '{letter}'")
-        return unicodedata.normalize("NFC", letter + _ACCENTS[token[1:]]) if letter else token[1:]
+        return unicodedata.normalize("NFC", letter + ACCENTS[token[1:]]) if letter else token[1:]
     special = token[0] in f"\\{{}}$%&#{shield.TEXT}{shield.NUMBER}"
     return None if special else token.replace("{,}", ",")
 
