@@ -48,3 +48,6 @@ DIALECT.inline.ruler.at("escape", command_or_escape)
 DIALECT.inline.ruler.before("link", "group", group)
 DIALECT.inline.ruler.after("autolink", "html_tag", html_tag)
 DIALECT.inline.ruler.after("autolink", "dead_link", dead_link)
+# A run of plain text must stop where ``a quotation'' does.
+DIALECT.inline.add_terminator_char("'")
+DIALECT.inline.add_terminator_char('"')

@@ -24,7 +24,7 @@ _HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} |
 _SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation + " "}
 
 
-_OWN_BRACE = re.compile(f"{VALUE.pattern}|{'{'.translate(_HIDE)}(?=[#%])")
+_OWN_BRACE = re.compile(f"{VALUE.pattern}|{'{'.translate(_HIDE)}")
 
 
 def hidden(text: str) -> str:
@@ -46,7 +46,7 @@ def without_marks(text: str) -> str:
 
 
 def with_own_braces(text: str) -> str:
-    """Gives back the braces that were hidden from Jinja alone, as in {#eq-x}; never a value's."""
+    """Gives back the braces that were hidden from Jinja alone, as in {#eq-x} or {{a}}; never a value's."""
     return _OWN_BRACE.sub(lambda found: found[0] if found[1] else "{", text)
 
 
