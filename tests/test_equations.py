@@ -1,7 +1,7 @@
 """Numbered equations, references inside formulas, and a lecture's own macros."""
 
 import pytest
-from support import page, words
+from support import SCREENING, page, pdf_text, run, words
 
 FRONT = "---\ntitle: A\n---\n"
 
@@ -48,3 +48,19 @@ def test_macros_hold_for_later_formulas_of_one_lecture(site, form):
 def test_percent_signs_and_escaped_bars(site):
     cells = handout(site, "| a | b | c |\n|-|-|-|\n" + r"| $95%$ | $P(H\|E)P(E\|H)$ | $\|x\|$ |")
     assert [words(it) for it in cells.select("tbody tr > *")] == ["95%", "P(H|E)P(E|H)", "‖x‖"]
+
+
+def test_a_macro_named_prior_leaves_included_sections_alone(site):
+    site.write("t.yaml", SCREENING + "publish: false")
+    front = "---\ntitle: A\nuses: {t: t.yaml}\n---\n\\newcommand{\\prior}{777}\n\n$\\prior$\n\n"
+    site.write("a.md", front + '{{ t.section("teorema") }}\n')
+    site.html("--only", "handout")
+    assert str(page(site.out / "a/index.html").main).count("777") == 1
+
+
+def test_numbered_rows_reach_both_pdfs(site):
+    source = site.write("a.md", FRONT + "## A\n" + r"\begin{align}a&=b\\c&=d\end{align}")
+    assert run("build", source, "-o", site.out, "-j", 1).exit_code == 0
+    for name in ("handout", "slides"):
+        text = pdf_text(site.out / f"a/{name}.pdf")
+        assert text.count("(1)") == text.count("(2)") == 1

@@ -47,7 +47,9 @@ def with_margin(node: Any) -> Any:
     tree = math.formula.tree()
     margin = Element(tree.tag, tree.attrib)
     table = next(tree.iter("mtable"), None)
-    if None in numbers or table is None:
+    # A lone row is centred as a table is, so its baseline is not the formula's.
+    is_lone_row = list(tree) == [table] and len(tree[0]) == 1
+    if table is None or (None in numbers and not is_lone_row):
         _set_beside([tree], margin, *numbers.values())
     else:
         column = SubElement(margin, table.tag, table.attrib)
@@ -55,7 +57,7 @@ def with_margin(node: Any) -> Any:
             gap = re.findall(r"padding-bottom:[^;]*;", row[0].get("style", ""))
             style = "text-align:right;padding-left:0;padding-right:0;" + "".join(gap)
             cell = SubElement(SubElement(column, "mtr"), "mtd", style=style)
-            _set_beside(list(row), cell, numbers.get(position, ""))
+            _set_beside(list(row), cell, numbers.get(position) or numbers.get(None, ""))
     formula = Formula(serialised(tree), True, _tagged(math.formula.tex, numbers))
     return replace(
         node,
@@ -75,7 +77,7 @@ def _set_beside(cells: list[Element], margin: Element, number: str) -> None:
 
 
 def _strut(parent: Element) -> Element:
-    return SubElement(SubElement(parent, "mpadded", width="0", lspace="-1width"), "mphantom")
+    return SubElement(SubElement(parent, "mpadded", width="0"), "mphantom")
 
 
 def _tagged(tex: str, numbers: dict[int | None, str]) -> str:

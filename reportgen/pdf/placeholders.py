@@ -126,6 +126,7 @@ class Placeholders:
         left = room if width + 2 * room < CENTRED_UP_TO else 0
         sides = f"margin-left:{left:.3f}em;margin-right:{room:.3f}em"
         equation.set("style", f"{sides};{equation.get('style', '')}")
+        equation[-1].set("style", "margin:0")
         numbers.set("style", f"right:{-room:.3f}em;max-width:{margin / width:.3%}")
 
     def _is_formula(self, address: str) -> bool:

@@ -13,6 +13,7 @@ from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, PdfReader, read_image
 from reportgen.course.lectures import Lecture
 from reportgen.markup import shield
+from reportgen.markup.latex.colours import with_own_roles
 from reportgen.markup.lines import Line
 from reportgen.markup.setting import Surroundings
 from reportgen.problems import Invalid
@@ -122,7 +123,7 @@ def _filled(sections: Sections, text: Text) -> str:
 
 
 def _apart(markdown: str) -> Markup:
-    return Markup(f"\n\n{markdown}\n\n")
+    return Markup(f"\n\n{with_own_roles(markdown)}\n\n")
 
 
 @lru_cache(256)  # an exam's texts are filled in once for each student

@@ -14,6 +14,9 @@ ROLE_COLOURS = {
     for name in ROLE_NAMES.spellings(role)
     if " " not in name
 }
+# The same commands under names that no lecture's \newcommand{\prior} takes over.
+ROLE_COLOURS |= {f"reportgen{name}": colour for name, colour in ROLE_COLOURS.items()}
+_ROLE_COMMAND = re.compile(r"\\(?=(?:prior|likelihood|posterior)\{)")
 # xcolor's own names, and those of its option dvipsnames as they look on a screen.
 _XCOLOR = """
     red=ff0000 green=00ff00 blue=0000ff cyan=00aeef magenta=ec008c yellow=fff200 black=000000
@@ -34,6 +37,11 @@ _XCOLOR = """
     Gray=918f8f Black=231f20 White=ffffff
 """
 _NAMED = ROLE_COLOURS | {name: f"#{code}" for name, code in re.findall(r"(\w+)=(\w+)", _XCOLOR)}
+
+
+def with_own_roles(markdown: str) -> str:
+    """An included section, whose colours hold whatever the lecture has defined."""
+    return _ROLE_COMMAND.sub(r"\\reportgen", markdown)
 
 
 def read_colour(reader: Reader, command: str) -> str:
