@@ -198,7 +198,7 @@ def test_an_exam_has_a_formula_in_its_title_and_a_pdf_figure(site):
     )
     result = run("exam", exam, "-o", site.out, "-j", 1)
     assert result.exit_code == 0, result.stderr
-    text = pdf_text(next(site.out.rglob("papers/*.pdf")))
+    text = pdf_text(next(site.out.rglob("students/*.pdf")))
     assert "Densidade" in text and "$" not in text
     bank = next(site.out.rglob("*.xml")).read_text("utf-8")
     assert "Prova de θ" in bank and ".svg" in bank
