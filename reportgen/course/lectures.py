@@ -14,7 +14,7 @@ from reportgen.course.batches import Batch
 from reportgen.course.dates import lecture_date
 from reportgen.course.habits import in_our_keys
 from reportgen.course.scenarios import Scenario
-from reportgen.course.settings import AUTHORS_KEY
+from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, Citing
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.fields import (
@@ -31,7 +31,7 @@ from reportgen.reading.fields import (
 from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries
-from reportgen.reading.spec import Spec, locate, read_spec
+from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
@@ -49,10 +49,11 @@ def _alias(name: str) -> str:
     return name
 
 
-class FrontMatter(Spec):
+class FrontMatter(Citing):
     KEYS: ClassVar = (
         COMMON_KEYS
         | AUTHORS_KEY
+        | CITING_KEYS
         | Words(
             subtitle="subtítulo",
             date="data",

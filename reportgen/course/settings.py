@@ -39,10 +39,22 @@ def _macro_name(text: str) -> str:
     return text.removeprefix("\\")
 
 
-class Settings(Spec):
+CITING_KEYS = Words(bibliography="bibliografia", csl=SAME, nocite=SAME)
+
+
+class Citing(Spec):
+    """The keys of whatever may cite: the course, a lecture or an exam."""
+
+    bibliography: Annotated[Many[Label], sized(0, 20)] = Field(default=[])
+    csl: Label | None = None
+    nocite: Many[Prose] = Field(default=[])
+
+
+class Settings(Citing):
     KEYS: ClassVar = (
         COMMON_KEYS
         | AUTHORS_KEY
+        | CITING_KEYS
         | Words(
             description="descrição",
             institution="instituição",

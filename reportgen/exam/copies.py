@@ -11,6 +11,7 @@ from reportgen.exam.roster import Student
 from reportgen.exam.spec import ExamSpec
 from reportgen.kinds.computed import Computed
 from reportgen.site.context import SiteContext
+from reportgen.templating.bibliography import Bibliography
 from reportgen.templating.theme import Theme, theme_for
 
 
@@ -35,7 +36,9 @@ class Paper:
         return theme_for(self.context.design, self.language, 3)
 
     def composer(self) -> Composer:
-        return Composer(self.theme, NamedFiles(self.root, self.folder))
+        files = NamedFiles(self.root, self.folder)
+        works = Bibliography(self.exam, self.context.settings, files, self.theme)
+        return Composer(self.theme, files, works)
 
     def composed(
         self, position: int, drawn: Computed | None, composer: Composer | None = None

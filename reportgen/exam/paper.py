@@ -28,6 +28,7 @@ from reportgen.questions.ready import Ready
 from reportgen.questions.routes import USUAL_DIGITS
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
+from reportgen.templating.bibliography import Bibliography
 from reportgen.templating.lectures import LectureSurroundings, filled_lines, own_values
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
@@ -98,14 +99,34 @@ class _Drawn(NamedTuple):
 class Composer:
     """Turns Markdown into blocks for one paper. Papers and keys share it, and layouts pick."""
 
-    def __init__(self, theme: Theme, files: NamedFiles) -> None:
-        self.theme, self.content = theme, Content()
+    def __init__(self, theme: Theme, files: NamedFiles, works: Bibliography) -> None:
+        self.theme, self.content, self._works = theme, Content(), works
         self._parser = theme.parser(self.content, LectureSurroundings(files, pdf_figure, {}))
 
     def blocks(
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
     ) -> list[Block]:
         return self._resolved(self._read(text, values, secret), secret)
+
+    def instructions(self, text: Text | None) -> list[Block]:
+        texts = [(tuple(self.blocks(text, {})), Scope.HANDOUT)]
+        (blocks,), entries, _ = self._works.among(texts, with_uncited=True)
+        return [*blocks, *entries]
+
+    def _cite(self, opening: list[Block], parts: list[Part]) -> None:
+        """A question lists its own works, since it stands alone in Moodle."""
+        shown = [opening, *(text for part in parts for text in (part.text, *part.choices))]
+        secret = [part.working for part in parts]
+        texts = [(tuple(it), Scope.HANDOUT) for it in shown]
+        texts += [(tuple(it), Scope.HIDDEN) for it in secret]
+        resolved, entries, hidden = self._works.among(texts)
+        for text, blocks in zip(shown + secret, resolved, strict=True):
+            text[:] = blocks
+        opening += entries
+        parts[-1].working += hidden
+        for part in parts:
+            if part.correct is not None:
+                part.printed = inline.plain(part.choices[part.correct])
 
     def title(self, written: str) -> inline.Inlines:
         return read_title(written, self._parser, None)
@@ -161,6 +182,7 @@ class Composer:
                 it.name for it, part in zip(ready, written.ask, strict=True) if it and not part.text
             ]
             opening += self.blocks(drawn.wording.assumptions(inline.plain(opening), worded), {})
+        self._cite(opening, parts)
         return Question(number, opening, parts)
 
     def _part(

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, WithJsonSchema, model_validator
 
 from reportgen.course.scenarios import EXAM, FILE_KINDS
+from reportgen.course.settings import CITING_KEYS, Citing
 from reportgen.problems import Invalid
 from reportgen.questions.parts import Markdown, PartSpec
 from reportgen.reading.fields import (
@@ -80,15 +81,19 @@ class RosterSpec(Abbreviable):
     name: Annotated[Many[Label], sized(1, 5)] | None = None
 
 
-class ExamSpec(Spec):
-    KEYS: ClassVar = COMMON_KEYS | Words(
-        kind="tipo",
-        date="data",
-        seed="semente",
-        instructions="instruções",
-        students="alunos|estudantes",
-        copies="cópias",
-        questions="questões",
+class ExamSpec(Citing):
+    KEYS: ClassVar = (
+        COMMON_KEYS
+        | CITING_KEYS
+        | Words(
+            kind="tipo",
+            date="data",
+            seed="semente",
+            instructions="instruções",
+            students="alunos|estudantes",
+            copies="cópias",
+            questions="questões",
+        )
     )
 
     kind: Annotated[str, OneOf(FILE_KINDS.among([EXAM]))]

@@ -46,7 +46,7 @@ class Composed(NamedTuple):
 def compose(paper: Paper) -> Composed:
     composer, student = paper.composer(), paper.student
     questions = [paper.question(position, composer) for position in range(len(paper.draws))]
-    instructions = composer.blocks(paper.exam.instructions, {})
+    instructions = composer.instructions(paper.exam.instructions)
     title = composer.title(paper.exam.title)
     about = paper.context.about() | {
         "title": plain(title),

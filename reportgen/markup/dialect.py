@@ -8,6 +8,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from reportgen.markup import shield
 from reportgen.markup.rules.addresses import spaced_address
 from reportgen.markup.rules.attributes import attributes, span
+from reportgen.markup.rules.citations import citation
 from reportgen.markup.rules.commands import command_or_escape, group
 from reportgen.markup.rules.fences import MAX_NESTING, fenced, nesting_limit
 from reportgen.markup.rules.formulas import formula
@@ -40,6 +41,7 @@ DIALECT.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
 DIALECT.block.ruler.at("paragraph", paragraph)
 DIALECT.inline.ruler.before("escape", "formula", formula)
 DIALECT.inline.ruler.before("escape", "reference", reference)
+DIALECT.inline.ruler.after("reference", "citation", citation)
 DIALECT.inline.ruler.before("link", "spaced_address", spaced_address)
 DIALECT.inline.ruler.before("link", "span", span)
 DIALECT.inline.ruler.before("link", "attributes", attributes)

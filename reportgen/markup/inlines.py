@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
+from reportgen.document.citations import Citation
 from reportgen.document.inline import (
     Inline,
     Inlines,
@@ -96,6 +97,10 @@ class InlineReader:
                 yield Reference(
                     shield.revealed(token.meta["label"]), token.meta["form"], place=place
                 )
+            case "citation":
+                typed = (PlainText(shield.revealed(token.meta["typed"]), place=place),)
+                yield Citation("span", typed, token.meta["items"], token.meta["form"], place=place)
+                self._line += token.meta["typed"].count("\n")
             case "link":
                 title = shield.revealed(str(token.attrGet("title") or ""))
                 yield Link(self._address(token), self._nodes(token), title, place=place)

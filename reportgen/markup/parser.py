@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from reportgen.document.blocks import (
     Blocks,
 )
+from reportgen.document.citations import Works
 from reportgen.document.nodes import rewritten
 from reportgen.document.numbering import Numbering, Scope
 from reportgen.document.references import Labels
@@ -22,14 +23,21 @@ class Parser:
         self.setting, self.labels = setting, Labels(names)
         self._numbering = Numbering()
 
-    def parse(self, lines: Sequence[Line], show_hidden: bool = False) -> Blocks:
-        return self.labels.resolved(self.read(lines, show_hidden))
+    def parse(
+        self, lines: Sequence[Line], show_hidden: bool = False, works: Works | None = None
+    ) -> Blocks:
+        return self.labels.resolved(self.read(lines, show_hidden, works=works or Works()))
 
     def read(
-        self, lines: Sequence[Line], show_hidden: bool = False, scope: Scope = Scope.HANDOUT
+        self,
+        lines: Sequence[Line],
+        show_hidden: bool = False,
+        scope: Scope = Scope.HANDOUT,
+        works: Works | None = None,
     ) -> Blocks:
         """One of several texts, numbered. Its references wait until `labels` has them all."""
         blocks = BlockReader(self.setting, scan(lines, show_hidden), lines).whole()
+        blocks = works.resolved(blocks) if works else blocks
         return self.labels.entered(
             rewritten(self._numbering.numbered(blocks, scope), with_margin), scope
         )

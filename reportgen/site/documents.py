@@ -42,6 +42,7 @@ from reportgen.site.plan import Job
 from reportgen.site.published import live_scenarios
 from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.lectures import LectureSurroundings, lecture_lines
+from reportgen.templating.references import with_works
 from reportgen.templating.sections import Sections
 from reportgen.templating.theme import theme_for
 from reportgen.web.writer import WebWriter
@@ -143,7 +144,9 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     anchors = Anchors(lecture.linked, partial(_as_students_see, context, composed.uses))
     surroundings = LectureSurroundings(files, pdf_figure, lecture.pages, web_page, anchors.check)
     live = live_scenarios(lecture, context, theme, content)
-    lines = lecture_lines(lecture, theme, live)
+    lines, works = with_works(
+        lecture_lines(lecture, theme, live), lecture, context.settings, files, theme
+    )
 
     def new_parser() -> Parser:
         parser, problems = theme.parser(content, surroundings), list[Problem]()
@@ -154,10 +157,10 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
         return parser
 
     parser = new_parser()
-    blocks = parser.parse(lines, context.options.teacher)
+    blocks = parser.parse(lines, context.options.teacher, works)
     if any(is_box(node, *HIDDEN) for node in walk(blocks)):
         # What students see must not lean on a note or a label that only the teacher has.
-        new_parser().parse(lines)
+        new_parser().parse(lines, works=works)
     title = read_title(front.title, parser, lecture.places["title"])
     topic = read_title(front.subtitle or "", parser, lecture.places.get("subtitle"))
     composed.listing = {

@@ -16,7 +16,7 @@ from reportgen.site.options import Options
 # The libraries whose release can change an output.
 _LIBRARIES = re.compile(
     r"(babel|font\w+|jinja2|markdown_it_py|math_core|matplotlib|mdit_py_plugins|numpy|pydyf"
-    r"|pikepdf|pygments|pyphen|scipy|typst|uharfbuzz|weasyprint)-.*\.dist-info",
+    r"|pikepdf|pybtex|pylatexenc|pygments|pyphen|scipy|typst|uharfbuzz|weasyprint)-.*\.dist-info",
     re.IGNORECASE,
 )
 

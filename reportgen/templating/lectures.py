@@ -22,7 +22,6 @@ from reportgen.reading.keywords import Words, slug
 from reportgen.templating.exercises import Exercise
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
-from reportgen.templating.references import with_references
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
@@ -163,8 +162,7 @@ def _abstract(lecture: Lecture) -> Iterator[Line]:
 
 
 def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
-    lines = [*_abstract(lecture), *filled_lines(lecture.text, lecture.front_lines, theme, values)]
-    return with_references(lines, lecture, theme) if lecture.spec.references else lines
+    return [*_abstract(lecture), *filled_lines(lecture.text, lecture.front_lines, theme, values)]
 
 
 class LectureSurroundings(Surroundings):

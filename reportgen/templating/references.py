@@ -1,52 +1,76 @@
-"""A lecture's own `references`: each [@key] numbered, and the list at the end."""
+"""A lecture's own `references`: each numbered as it is written, and the list at the end."""
 
-import re
-from collections.abc import Iterable
-from functools import partial
-
+from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 
+from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
+from reportgen.course.settings import Citing
+from reportgen.document.blocks import Blocks
+from reportgen.document.citations import Citation, Cited, Works, substituted
+from reportgen.document.inline import Inlines, Link, PlainText
+from reportgen.document.nodes import find
 from reportgen.markup import shield
+from reportgen.markup.dialect import DIALECT
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import Line
-from reportgen.problems import Invalid, Place, suggestion
+from reportgen.problems import Invalid, suggestion
 from reportgen.reading.keywords import slug
+from reportgen.templating.bibliography import Bibliography
 from reportgen.templating.theme import Theme
 
-_CITATION = re.compile(r"`[^`]*`|\[@([^\]\s]+)\]")
+
+def with_works(
+    lines: list[Line], lecture: Lecture, course: Citing, files: NamedFiles, theme: Theme
+) -> tuple[list[Line], Works]:
+    """What the lecture cites from: its own `references`, or else the .bib files."""
+    if not lecture.spec.references:
+        return lines, Bibliography(lecture.spec, course, files, theme)
+    if lecture.spec.bibliography:
+        hint = "move the references into the .bib file"
+        message = "a lecture takes either references or a bibliography"
+        raise Invalid(message, hint, place=lecture.places.get("references"))
+    works = NumberedWorks(lines, lecture, theme)
+    return lines + works.listing, works
 
 
-def _cited(lines: Iterable[Line]) -> set[str]:
-    return {key for line in lines if not line.code for key in _CITATION.findall(line.text)}
+def _cited(lines: list[Line]) -> set[str]:
+    tree = SyntaxTreeNode(DIALECT.parse("\n".join(it.text for it in lines), {"lines": lines}))
+    found = (node.meta for node in tree.walk() if node.type == "citation")
+    return {it.key for meta in found if meta["typed"][0] != "@" for it in meta["items"]}
 
 
-def with_references(lines: list[Line], lecture: Lecture, theme: Theme) -> list[Line]:
+class NumberedWorks(Works):
     """A work that only hidden blocks cite is hidden too, and is numbered apart."""
-    entries = {
-        key: Markup(shield.without_marks(" ".join(entry.split())))
-        for key, entry in lecture.spec.references.items()
-    }
-    secret = _cited(scan(lines, show_hidden=True)) - _cited(scan(lines, show_hidden=False))
-    shown, hidden = ([key for key in entries if (key in secret) == it] for it in (False, True))
-    numbers = {key: str(at) for at, key in enumerate(shown, 1)}
-    numbers |= {key: f"S{at}" for at, key in enumerate(hidden, 1)}
-    listing = theme.markdown.get_template("sections/references.md").render(
-        references=[entries[key] for key in shown], hidden=[entries[key] for key in hidden]
-    )
-    anchor = slug(next(line for line in listing.split("\n") if line.startswith("#")))
 
-    def linked(place: Place | None, match: re.Match[str]) -> str:
-        if match[1] and match[1] not in numbers:
-            hint = suggestion(match[1], numbers)
-            raise Invalid(f"there is no reference {match[1]}", hint, place=place)
-        return f"[{shield.hidden(f'[{numbers[match[1]]}]')}](#{anchor})" if match[1] else match[0]
+    def __init__(self, lines: list[Line], lecture: Lecture, theme: Theme) -> None:
+        entries = {
+            key: Markup(shield.without_marks(" ".join(entry.split())))
+            for key, entry in lecture.spec.references.items()
+        }
+        secret = _cited(scan(lines, show_hidden=True)) - _cited(scan(lines, show_hidden=False))
+        shown, hidden = ([key for key in entries if (key in secret) == it] for it in (False, True))
+        self._numbers = {key: str(at) for at, key in enumerate(shown, 1)}
+        self._numbers |= {key: f"S{at}" for at, key in enumerate(hidden, 1)}
+        listing = theme.markdown.get_template("sections/references.md").render(
+            references=[entries[key] for key in shown], hidden=[entries[key] for key in hidden]
+        )
+        self._anchor = slug(next(line for line in listing.split("\n") if line.startswith("#")))
+        self.listing = [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
 
-    code = {line.place for line in scan(lines, show_hidden=True) if line.code}
-    cited = [
-        line
-        if line.place in code
-        else Line(_CITATION.sub(partial(linked, line.place), line.text), line.place)
-        for line in lines
-    ]
-    return cited + [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
+    def resolved(self, blocks: Blocks) -> Blocks:
+        citations = (it for it in find(Citation, blocks) if not it.may_be_text)
+        return substituted(blocks, {id(it): self._text(it) for it in citations})
+
+    def _text(self, citation: Citation) -> Inlines:
+        if citation.form in ("none", "list"):
+            return ()
+        for key in (it.key for it in citation.items if it.key not in self._numbers):
+            hint = suggestion(key, self._numbers)
+            raise Invalid(f"there is no reference {key}", hint, place=citation.place)
+        text = PlainText(f"[{'; '.join(map(self._item, citation.items))}]")
+        return (Link(f"#{self._anchor}", (text,), place=citation.place),)
+
+    def _item(self, item: Cited) -> str:
+        number = f"{item.prefix} {self._numbers[item.key]}".strip()
+        return f"{number}, {item.locator}" if item.locator else number

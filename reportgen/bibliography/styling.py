@@ -1,0 +1,142 @@
+"""Typst applies a CSL style. Users' text reaches it only as data."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import typst
+from lxml import html
+
+from reportgen.bibliography.bibtex import Library
+from reportgen.bibliography.records import EMPHASIS, END, FORMULA, OTHERS, SHOW, UPRIGHT, record
+from reportgen.document.citations import Cited
+from reportgen.document.inline import Inline, Inlines, Link, Math, PlainText, Styled
+from reportgen.markup.latex.converter import Converter
+from reportgen.problems import Invalid, Place
+from reportgen.reading.files import Text
+
+_PROGRAM = b"""
+#let job = json(bytes(sys.inputs.job))
+#set text(lang: job.language, region: if job.language == "pt" { "br" } else { "us" })
+#set smartquote(enabled: false)
+#for (form, items) in job.requests {
+  html.div(class: "citation", for (key, locator) in items {
+    cite(label(key), form: form, supplement: if locator != "" { locator })
+  })
+}
+#html.div(class: "entries", bibliography(
+  bytes(job.records), title: none, style: if job.style == "" { "apa" } else { bytes(job.style) },
+))
+"""
+_MARKED = re.compile(f"{FORMULA}(\\w*){END}|{EMPHASIS}([^{UPRIGHT}]*){UPRIGHT}")
+_AND_OTHERS = re.compile(f"[,;]? (?:& |e |and )?{OTHERS}\\.?")
+_STYLES = {"em": "em", "i": "em", "strong": "strong", "b": "strong", "sup": "sup"}
+
+# Typst's form of citation ("normal", "prose" or "author"), and the works cited together.
+Request = tuple[str, tuple[Cited, ...]]
+
+
+class Formatted(NamedTuple):
+    """In citations, a link's address is # and its work's key. Entries are in the style's order."""
+
+    citations: dict[Request, Inlines]
+    entries: dict[str, Inlines]
+
+
+@lru_cache(64)  # an edit to the prose, or another student's paper, asks the same again
+def _compiled(job: str) -> bytes:
+    page = typst.compile(_PROGRAM, format="html", sys_inputs={"job": job}, ignore_system_fonts=True)
+    assert isinstance(page, bytes)
+    return page
+
+
+class Style:
+    """ABNT in Portuguese and APA in English, unless there is a `csl` file."""
+
+    def __init__(
+        self, library: Library, csl: Text | None, language: str, converter: Converter
+    ) -> None:
+        self.library, self.csl, self.converter = library, csl, converter
+        self.language = language[:2]
+
+    def formatted(self, requests: Sequence[Request]) -> Formatted:
+        keys = list(dict.fromkeys(it.key for _, items in requests for it in items))
+        if not keys:
+            return Formatted({}, {})
+        # Only a citation's link tells which entry is whose, so each work is cited once more.
+        asked = [*requests, *(("normal", (Cited(key),)) for key in keys)]
+        page = html.fromstring(self._page(keys, asked).decode())
+        if page.xpath("//*[@role='doc-noteref']"):
+            place = Place(self.csl.name) if self.csl else None
+            hint = "choose an author-date or a numeric style"
+            raise Invalid(
+                "this style cites in footnotes, which is not supported", hint, place=place
+            )
+        cited = page.find_class("citation")
+        key_at = {
+            address: key
+            for key, element in zip(keys, cited[len(requests) :], strict=True)
+            for address in element.xpath(".//a/@href")
+        }
+        entries = {}
+        for item in page.find_class("entries")[0].iter("li"):
+            key = key_at[f"#{item.get('id')}"]
+            try:
+                entries[key] = tuple(self._nodes(item, {}))
+            except Invalid as fault:
+                place = self.library.entry(key).place
+                raise Invalid(fault.message, fault.hint, place=place) from fault
+        texts = (tuple(self._nodes(it, key_at)) for it in cited)
+        return Formatted(dict(zip(requests, texts, strict=False)), entries)
+
+    def _page(self, keys: list[str], requests: Sequence[Request]) -> bytes:
+        names = {key: f"w{at}" for at, key in enumerate(keys)}
+        records = {names[key]: record(self.library.entry(key), self.language) for key in keys}
+        abnt = Path(__file__).with_name("abnt.csl").read_text("utf-8") * (self.language == "pt")
+        job = {
+            "language": self.language,
+            "style": self.csl.content if self.csl else abnt,
+            "records": json.dumps(records, ensure_ascii=False),
+            "requests": [
+                (form, [(names[it.key], it.locator) for it in items]) for form, items in requests
+            ],
+        }
+        try:
+            return _compiled(json.dumps(job))
+        except typst.TypstError as error:
+            if self.csl and re.search("CSL|style", str(error)):
+                hint = "use a complete (not a dependent) style, as from zotero.org/styles"
+                message = f"this style cannot be used: {error}"
+                raise Invalid(message, hint, place=Place(self.csl.name)) from error
+            for key in keys * (len(keys) > 1):
+                self._page([key], [("normal", (Cited(key),))])
+            place = self.library.entry(keys[0]).place
+            raise Invalid(f"this entry cannot be formatted: {error}", place=place) from error
+
+    def _nodes(self, element: Any, key_at: dict[str, str]) -> Iterator[Inline]:
+        yield from self._text(element.text or "")
+        for child in element:
+            inner, address = tuple(self._nodes(child, key_at)), child.get("href", "")
+            if address in key_at:
+                yield Link(f"#{key_at[address]}", inner)
+            elif re.match("(https?|ftp)://", address):
+                yield Link(address, inner)
+            elif child.tag in _STYLES:
+                yield Styled(_STYLES[child.tag], inner)
+            else:
+                yield from inner
+                yield from [PlainText(" ")] * (child.get("class") == "prefix")
+            yield from self._text(child.tail or "")
+
+    def _text(self, text: str) -> Iterator[Inline]:
+        pieces = _MARKED.split(_AND_OTHERS.sub(" et al.", re.sub(" +", " ", text)))
+        for at, piece in enumerate(pieces):
+            if piece and at % 3 == 1:
+                yield Math(self.converter.convert(bytes.fromhex(piece).decode(), False))
+            elif piece and at % 3 == 2:
+                yield Styled("em", tuple(self._text(piece)))
+            elif piece:
+                yield PlainText(re.sub(f"[{EMPHASIS}{UPRIGHT}]", "", piece).translate(SHOW))

@@ -1,0 +1,85 @@
+"""Citations from .bib files. The expected forms are those of NBR 6023, NBR 10520 and APA 7."""
+
+import pytest
+from support import page, snapshot, words
+
+BIB = r"""% Encoding: Cp1252
+@string{jr = "Revista de " # "Estatística"}
+@book{stone, author={Stone, James V.}, title={Bayes}, publisher={Sebtel}, address={Sheffield},
+  year=2013, edition={2}}
+@book{outro, author={Stone, James V.}, title={Abc SECRET}, publisher={Sebtel}, year=2013}
+@article{a, author={Gon{\c{c}}alves, Jo\~{a}o and others}, journal=jr, year=2005, month=mar,
+  title={On $\alpha^2$ and {B}ayes <b> \& 5%}, volume=3, number=2, pages={1--20}, doi={10.1/a\_b}}
+@misc{ibge, author={{Banco Central do Brasil}}, title={Censo}, year={2022},
+  url={https://x.org/a_b%20c}, urldate={2023-01-02}}
+@incollection{box, author={Box, G. and Tiao, G.}, title={Cap}, booktitle={Livro},
+  editor={Silva, A.}, publisher={Ed}, address={Rio}, year=1973, pages={3-9}}
+@phdthesis{t, author={da Silva, Ana}, title={Priori}, school={USP}, address={São Paulo}, year=2010}
+@book{broken, title={Aberto, year=1}
+"""
+
+
+def cite(site, body, *options, head=""):
+    site.write("r.bib", BIB.replace("\n", "\r\n").encode("cp1252"))
+    site.write("a.md", f"---\ntitle: A\nbibliography: r.bib\n{head}---\n{body}\n")
+    site.html(*options)
+    return page(site.out / "a/index.html").main
+
+
+def test_abnt(site):
+    main = cite(
+        site,
+        r"[ver @stone, p. 3; @ibge] @box [p. 4] [-@t] \citep[cf.][p.~2]{a} \citeonline{t} eu@x.br",
+    )
+    assert words(main.select_one("p:has(a[href^='#ref-'])")) == (
+        "(ver Stone, 2013, p. 3; Banco Central do Brasil, 2022) Box e Tiao (1973, p. 4) (2010) "
+        "(cf. Gonçalves et al., 2005, p. 2) Silva (2010) eu@x.br"
+    )
+    ibge, box, article, thesis, book = map(words, main.select("#referencias ~ p"))
+    assert book == "STONE, James V. Bayes. 2. ed. Sheffield: Sebtel, 2013."
+    assert box == "BOX, G.; TIAO, G. Cap. In: SILVA, A. (org.). Livro. Rio: Ed, 1973. p. 3–9."
+    assert thesis == "SILVA, Ana da. Priori. 2010. Tese (Doutorado) – USP, São Paulo, 2010."
+    assert ibge.endswith("Disponível em: https://x.org/a_b%20c. Acesso em: 2 jan. 2023.")
+    assert "<b> & 5%. Revista de Estatística, v. 3, n. 2, p. 1–20, mar. 2005. DOI" in article
+    assert main.select_one("#ref-a math")
+
+
+def test_apa_under_the_lecturers_heading(site):
+    main = cite(site, "@box [@stone, p. 3; @box]\n\n## Bibliography", head="language: en\n")
+    assert "Box and Tiao (1973) (Box & Tiao, 1973; Stone, 2013, p. 3)" in words(main)
+    entries = [words(it) for it in main.select("#bibliography ~ p")]
+    assert entries[1] == "Stone, J. V. (2013). Bayes (2nd ed.). Sebtel."
+
+
+@pytest.mark.parametrize("mark", ["::: {#refs}\n:::", r"\printbibliography", r"\bibliography{r}"])
+def test_the_list_goes_at_its_mark(site, mark):
+    main = cite(site, f"Um\n\n\\nocite{{t}}\n\n{mark}\n\n## Fim", head='nocite: "@box"\n')
+    assert len(main.select("p[id^=ref-]:has(~ #fim)")) == 2
+    assert "\\" not in words(main)
+
+
+def test_a_hidden_citation_changes_nothing_that_students_see(site):
+    body = "[@stone]\n\n::: solution\n[@outro; @stone]\n:::"
+    assert "(Stone, 2013)" in words(cite(site, body))
+    assert b"SECRET" not in b"".join(snapshot(site.out).values())
+    site.out = site.out.with_name("teacher")
+    teacher = words(cite(site, body, "--teacher"))
+    assert "(Stone, 2013)" in teacher
+    assert "SECRET" in teacher
+
+
+def test_a_changed_file_rebuilds(site):
+    cite(site, "[@stone]")
+    site.write("r.bib", BIB.replace("2013", "2014"))
+    site.html()
+    assert "(Stone, 2014)" in words(page(site.out / "a/index.html"))
+
+
+def test_faults(site):
+    assert "add bibliography:" in site.problems("---\ntitle: A\n---\n[@x] @y", "a.md")
+    site.write("r.bib", BIB)
+    site.write("course.yaml", "bibliography: r.bib")
+    problems = site.problems("---\ntitle: A\n---\n[@ston]\n\n[@broken]", "a.md")
+    assert "a.md:4" in problems
+    assert "did you mean stone?" in problems
+    assert "r.bib:13" in problems
