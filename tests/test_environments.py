@@ -19,6 +19,7 @@ HIDERS = [
     ("\\note<2>[item]{", "}"),
     ("<DETAILS open>", "</details>"),
     ("\\begin{frame}<0>", "\\end{frame}"),
+    ("\\begin{frame}[t]\n<0>", "\\end{frame}"),
     ("\n::: notes\n", "\n:::\n"),
 ]
 
@@ -48,6 +49,7 @@ def test_no_way_of_hiding_leaks():
 
 def test_comments_are_dropped_and_not_run(site):
     body = "% SECRET {{ no }}\n95% dos casos. % SECRET\n\\iffalse {{ no }} \\else sim \\fi `\\fi`\n"
+    body += "\n```{r}\n#| include: false\nSECRET\n```\n"
     site.write("a.md", FRONT + body + "\n\\begin{solution} Quatro \\end{solution}\n")
     site.html("--teacher")
     text = words(page(site.out / "a/index.html"))
@@ -78,6 +80,9 @@ def test_a_beamer_lecture(site):
         "<div hidden>x</div>",
         "\\only<0>{x}",
         "a \\begin{solution} x",
+        "```{r, echo=FALSE}\nx\n```",
+        "<p hidden lang>x</p>",
+        "\\textbf{Nota}: a % de casos",
         "{{< video a.mp4 >}}",
     ],
 )

@@ -30,12 +30,22 @@ def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
                 *inner, _ = _code(opening, line.place, source)
                 yield from _raw(raw[1], line, inner)
             else:
-                yield line._replace(code=True)
-                yield from _code(opening, line.place, source)
+                code = [line._replace(code=True), *_code(opening, line.place, source)]
+                yield from _shown_chunk(code) if opening[2].startswith("{") else code
         elif verbatim := _VERBATIM.fullmatch(line.text):
             yield from _verbatim(verbatim, line, source)
         else:
             yield line
+
+
+def _shown_chunk(code: list[Line]) -> list[Line]:
+    """R Markdown and Quarto hide a chunk's code with an option."""
+    options = [code[0].text, *(it.text for it in code if it.text.lstrip().startswith("#|"))]
+    off = re.findall(r"\b(include|echo) *[=:] *(?:FALSE|F|[fF]alse)\b", " ".join(options))
+    if off and "include" not in off:
+        hint = "put its result in its place, as text or as an image"
+        raise Invalid("this chunk hides its code, and no code is run", hint, place=code[0].place)
+    return [] if off else code
 
 
 def _raw(language: str, opening: Line, lines: list[Line]) -> Iterator[Line]:
@@ -51,11 +61,14 @@ def _verbatim(opening: re.Match[str], line: Line, source: Iterator[Line]) -> Ite
     closer, ticks, start = f"\\end{{{name}}}", "~" * 12, line.place
     if before.strip():
         yield Line(before, start)
+    margin = "" if before.strip() else before
+    ticks = margin + ticks
     yield Line(ticks + (stated[1] if stated else language).lower(), start, code=True)
     line, is_first = Line(rest, start), True
     while True:
         code, closed, after = line.text.partition(closer)
         if code.strip() or not (closed or is_first):
+            code = code if code.startswith(margin) else margin + code.lstrip()
             yield Line(code, line.place, code=True)
         if closed:
             break

@@ -32,6 +32,9 @@ def waits(overlay: str) -> bool:
 
 def begin(written: str, source: Source, out: Output) -> None:
     name, overlay = NAMES.find(written.rstrip("*")) or "", source.take(OVERLAY)
+    if written == "frame":
+        source.argument("[", may_wrap=True)
+        overlay = overlay or source.take(rf"\s*{OVERLAY}")
     if overlay.strip() == "<0>":
         out.open(written, Fence("comment", "", out.place))
         return
@@ -39,7 +42,7 @@ def begin(written: str, source: Source, out: Output) -> None:
         out.own(". . .")
     if written == "frame":
         source.argument("[")
-        source.argument("[")
+        source.take(r"\s*(?=\{[^\\])")
         title, subtitle = source.argument(), source.argument()
         out.open(written)
         out.own(f"## {title}" if title else "---", *[f"### {subtitle}"] * bool(subtitle))

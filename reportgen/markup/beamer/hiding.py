@@ -15,13 +15,14 @@ _MARKS = re.compile(
     | (?P<condition>\\if(?!f(?![a-zA-Z]))[a-zA-Z@]*|\\(?:fi|else)(?![a-zA-Z]))
     | (?P<begin>\\begin\b) | (?P<end>\\end\b) | \\[^a-zA-Z\n] | (?P<percent>%)
     | (?P<html><[a-zA-Z][\w-]*(?=\s)[^<>]{{0,500}}?
-        (?i:\shidden(?=\s*=|\s*/?>|\s+[\w-]+=)|display\s*:\s*none|visibility\s*:\s*hidden))
+        (?i:\shidden(?=\s*=|[\w\s-]*/?>|\s+[\w-]+=)|display\s*:\s*none|visibility\s*:\s*hidden))
     | \{{%.{{0,2000}}?%\}} | \{{\{{[ ].{{0,2000}}?\}}\}} | <!--.*?(?:-->|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 _BRANCHES = re.compile(rf"{_IF}|\\(?:fi|else)(?![a-zA-Z])|(?m:^[ \t]*%.*)|\\.")
 _NESTED = re.compile(rf"(?m:^[ \t]*%.*)|\\(begin|end){_COMMENT}")
 _NUMBER = re.compile(rf"[\d{shield.END}][$*]*\s*$")
+_SENTENCE_END = re.compile(r"(?:[^\W\d]{4}[.?!]|[\d$)][.?!]|\\\\|\\\w+\{\D*\})\s+$")
 _GONE = "\x02"
 _HOW = "put what students must not see in ::: solution, or in <!-- --> to drop it"
 
@@ -72,30 +73,31 @@ def _comment_end(source: Source, start: int) -> int:
 
 
 def _is_comment(source: Source, at: int, in_latex: bool, strict: bool) -> bool:
-    before, after, row = source.before(at), source.text[at + 1 : at + 3], source.row(at)
+    before, after, row = source.before(at), source.text[at + 1 : at + 9], source.row(at)
+    # As in "a % de doentes".
+    is_share = bool(re.match(r" (?:d[eoa]s?|of)\b", after))
     if not before.strip(" \t>"):
         previous = source.lines[row - 1].text if row else ""
         is_prose = not in_latex and not re.search(r"^\s*[#%]|[\\=]", previous)
-        is_doubtful = bool(
-            is_prose and _NUMBER.search(previous) and re.match(r" [a-zà-ú]|[.,;)]", after)
-        )
-    elif not (in_latex or before.lstrip().startswith("\\")):
-        return bool(
-            re.search(r"(?:[^\W\d]{4}[.?!]|[\d$)][.?!]|\\\\|\\\w+\{\D*\})\s+$", before[-200:])
-        )
+        goes_on = _NUMBER.search(previous[-20:]) and re.match(r" [a-zà-ú]|[.,;)]", after)
+        is_doubtful = is_prose and bool(goes_on or (is_share and previous[-1:].isalpha()))
+    elif not (in_latex or re.match(r"\s*\\[a-zA-Z]", before)):
+        is_doubtful = bool(re.fullmatch(r"\s*[-*+] +", before)) and not is_share
+        if not is_doubtful:
+            return not is_share and bool(_SENTENCE_END.search(before[-200:]))
     elif _NUMBER.search(before[-20:]):
-        is_formula = any(
-            it.start() < len(before) < it.end() for it in spans(source.lines[row].text)
-        )
-        if not before[-1].isspace() or is_formula or not strict:
+        formulas = spans(source.lines[row].text)
+        if not before[-1].isspace() or any(it.start() < len(before) < it.end() for it in formulas):
             return False
         is_doubtful = True
+    elif re.search(r"(?:\(|\d\}|\]\(\S*|://\S*)$", before[-200:]) and after[:1] not in "\n":
+        return False
     else:
-        return not re.search(r"(?:\(|\d\}|[\]]\(\S*|://\S*)$", before[-200:])
+        is_doubtful = is_share
     if is_doubtful and strict:
-        hint = "write a percent sign right after its number, or a comment in <!-- -->"
+        hint = r"write a percent sign as \%, or a comment in <!-- -->"
         raise source.fault(at, "this % may be a percent sign or open a comment", hint)
-    return True
+    return not is_doubtful
 
 
 def without_commented(lines: Iterable[Line]) -> Iterator[Line]:

@@ -92,7 +92,7 @@ class _Translator:
             for opener in "{[[{":
                 source.argument(opener, may_wrap=True)
             return None
-        is_foreign = command in ("label", "caption") and not self._takes(command)
+        is_foreign = command in ("label", "caption") and not self._takes(command, found)
         if not found.lastgroup or is_foreign or (found["brace"] and source.at not in self.closers):
             return None
         self._copy(found.start())
@@ -168,8 +168,10 @@ class _Translator:
             self.out.open("{", fence)
         return is_braced
 
-    def _takes(self, command: str) -> bool:
+    def _takes(self, command: str, found: re.Match[str]) -> bool:
         """Whether a label or a caption is the innermost block's."""
+        if self.source.before(found.start()).rstrip().endswith(("$$", r"\]")):
+            return False
         blocks = [it for it in self.out.stack if it.written != "center"]
         name = NAMES.find(blocks[-1].written.rstrip("*")) if blocks else None
         return name in ("figure", "table") or bool(name and command == "label")
