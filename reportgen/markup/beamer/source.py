@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
-from reportgen.markup import shield
 from reportgen.markup.lines import Line
 from reportgen.problems import Invalid
 
@@ -15,7 +14,7 @@ _LITERAL = re.compile(
     r"(?<![`\\])(`+)(?!`)(?!\w[^`\\'\n]*'[^`\n]*[\\<])[^\n]{1,2000}?(?<!`)\1(?!`)"
     r"|\\verb\*?([^\w\s])[^\n]{0,500}?\2"
 )
-_BRACKET = re.compile(rf"{shield.VALUE.pattern}|\\.|[][{{}}{shield.hidden('{')}]", re.DOTALL)
+_BRACKET = re.compile(r"\\.|[][{}]", re.DOTALL)
 _GAP = re.compile(r"[ \t]*\n?[ \t]*")
 _SPACES = re.compile(r"[ \t]*")
 
@@ -51,7 +50,7 @@ class Source:
         for found in _BRACKET.finditer(self.bare, start + 1):
             if found[0] == closer and not depth:
                 return found.start()
-            depth += (found[0] in ("{", shield.hidden("{"))) - (found[0] == "}")
+            depth += (found[0] == "{") - (found[0] == "}")
         raise self.fault(start, f"this {self.bare[start]} is never closed", f"add its {closer}")
 
     def take(self, pattern: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from reportgen.markup import shield
 from reportgen.markup.beamer import environments
 from reportgen.markup.beamer.environments import OVERLAY, waits
 from reportgen.markup.beamer.output import Output
@@ -26,7 +25,7 @@ _TOKEN = re.compile(
     | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
     | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
     | (?i:<(?P<details>/?)details\b[^<>]*>) | (?P<brace>\}}) | \\[^a-zA-Z\n]
-    | ^[ \t]*:{{3,}}(?P<fence>.*) | {shield.hidden("{")}\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
+    | ^[ \t]*:{{3,}}(?P<fence>.*) | \{{\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
     re.VERBOSE | re.MULTILINE,
 )
 _HIDES = re.compile(r"\\(?:begin|end)\s*\{\s*(?i:sol|gab|not)|\\note\s*[{<[]|(?i:</?details)|:::")
