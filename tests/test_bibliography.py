@@ -1,14 +1,14 @@
 """Citations from .bib files. The expected forms are those of NBR 6023, NBR 10520 and APA 7."""
 
 import pytest
-from support import page, snapshot, words
+from support import page, pdf_text, run, snapshot, words
 
 BIB = r"""% Encoding: Cp1252
 @string{jr = "Revista de " # "Estatística"}
 @book{stone, author={Stone, James V.}, title={Bayes}, publisher={Sebtel}, address={Sheffield},
   year=2013, edition={2}}
 @book{outro, author={Stone, James V.}, title={Abc SECRET}, publisher={Sebtel}, year=2013}
-@article{a, author={Gon{\c{c}}alves, Jo\~{a}o and others}, journal=jr, year=2005, month=mar,
+@article{a, author={Gon{\c{c}}alves, Jo\~{a}o and Lima, B. and others}, journal=jr, year=2005, month=mar,
   title={On $\alpha^2$ and {B}ayes <b> \& 5%}, volume=3, number=2, pages={1--20}, doi={10.1/a\_b}}
 @misc{ibge, author={{Banco Central do Brasil}}, title={Censo}, year={2022},
   url={https://x.org/a_b%20c}, urldate={2023-01-02}}
@@ -83,3 +83,21 @@ def test_faults(site):
     assert "a.md:4" in problems
     assert "did you mean stone?" in problems
     assert "r.bib:13" in problems
+
+
+def test_numbered_references_take_locators_and_several_keys(site):
+    site.write("a.md", "---\ntitle: A\nreferences: {a: Um, b: Dois}\n---\n[@b, p. 3; @a] @a")
+    site.html()
+    assert "[2, p. 3; 1] @a" in words(page(site.out / "a/index.html").main)
+
+
+def test_a_work_cited_only_by_the_key_is_not_on_the_paper(site):
+    site.write("r.bib", BIB)
+    head = "kind: exam\ntitle: P\ncopies: 1\nbibliography: r.bib\n"
+    exam = site.write("p.yaml", head + "questions:\n- text: Leia @stone.\n  answer: Ver @outro.")
+    assert run("exam", exam, "-o", site.out, "-j", 1).exit_code == 0
+    paper = pdf_text(site.out / "students/01.pdf")
+    assert "Leia Stone (2013)." in paper
+    assert "Sebtel" in paper
+    assert "SECRET" not in paper
+    assert "SECRET" in pdf_text(site.out / "keys/01.pdf")

@@ -67,6 +67,12 @@ def _person(person: Any) -> dict[str, str]:
     return {"name": OTHERS} if named == {"name": "others"} else named
 
 
+def _authors(persons: list[Any]) -> list[dict[str, str]]:
+    """`and others` counts as enough names for a citation to shorten them to the first."""
+    names = [_person(it) for it in persons]
+    return names + names[-1:] * (4 - len(names)) if {"name": OTHERS} in names[-1:] else names
+
+
 def _date(written: str, month: str = "") -> str:
     found = re.search(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", written)
     if not found:
@@ -124,7 +130,7 @@ def _record(entry: Entry, language: str) -> dict[str, Any]:
     own = _present(
         type=kind,
         title=": ".join(filter(None, (text("title"), text("subtitle")))),
-        author=[_person(it) for it in entry.persons.get("author", [])],
+        author=_authors(entry.persons.get("author", [])),
         date=_date(raw("date", "year"), raw("month") if holder == "periodical" else ""),
         page_range=holder and re.sub(r"\s*[-–—]+\s*", "-", text("pages")),
         url=address and _present(value=address, date=_date(raw("urldate"))),
@@ -132,4 +138,5 @@ def _record(entry: Entry, language: str) -> dict[str, Any]:
         genre=_DEGREES[degree][language] if degree in _DEGREES else text("type"),
         note=text("note"),
     )
-    return own | ({"parent": {"type": holder, "title": container} | whole} if container else whole)
+    title = f"{{{container}}}"  # or APA would write "Anais Do"
+    return own | ({"parent": {"type": holder, "title": title} | whole} if container else whole)

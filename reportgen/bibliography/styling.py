@@ -32,7 +32,7 @@ _PROGRAM = b"""
 ))
 """
 _MARKED = re.compile(f"{FORMULA}(\\w*){END}|{EMPHASIS}([^{UPRIGHT}]*){UPRIGHT}")
-_AND_OTHERS = re.compile(f"[,;]? (?:& |e |and )?{OTHERS}\\.?")
+_AND_OTHERS = re.compile(f"(?:[,;]? (?:& |e |and )?{OTHERS})+\\.?")
 _STYLES = {"em": "em", "i": "em", "strong": "strong", "b": "strong", "sup": "sup"}
 
 # Typst's form of citation ("normal", "prose" or "author"), and the works cited together.
@@ -124,6 +124,11 @@ class Style:
                 yield Link(f"#{key_at[address]}", inner)
             elif re.match("(https?|ftp)://", address):
                 yield Link(address, inner)
+            elif child.tag == "strong" and not self.csl and not len(child) and ": " in child.text:
+                # ABNT sets a title in bold, but not its subtitle.
+                title, colon, subtitle = child.text.partition(": ")
+                yield Styled("strong", tuple(self._text(title)))
+                yield from self._text(colon + subtitle)
             elif child.tag in _STYLES:
                 yield Styled(_STYLES[child.tag], inner)
             else:

@@ -10,7 +10,7 @@ from reportgen.course.files import NamedFiles
 from reportgen.course.settings import Citing
 from reportgen.document.blocks import Blocks, Paragraph
 from reportgen.document.citations import Citation, Cited, Works, substituted, with_list
-from reportgen.document.inline import Inlines, Link, Styled
+from reportgen.document.inline import Inlines, Link, PlainText, Styled
 from reportgen.document.nodes import rewritten
 from reportgen.document.numbering import Scope, scoped
 from reportgen.problems import Problem, Refused, collecting
@@ -84,7 +84,11 @@ class Bibliography(Works):
 
         texts = {at: rewritten(text, unlinked) for at, text in texts.items()}
         resolved = [substituted(blocks, texts) for blocks, _ in parts]
-        return resolved, (*map(Paragraph, shown.values()),), (*map(Paragraph, hidden.values()),)
+        return resolved, self._titled(shown), self._titled(hidden)
+
+    def _titled(self, entries: Entries) -> Blocks:
+        title: Inlines = (Styled("strong", (PlainText(self._theme.names["references"]),)),)
+        return tuple(map(Paragraph, (title, *entries.values()))) if entries else ()
 
     def _formatted(
         self, parts: Sequence[tuple[Blocks, Scope]], uncited: Citation | None
