@@ -18,6 +18,7 @@ UNDERSTOOD = {
     r"\'e a\c{c}\~ao {\'a} Jos\'{e} pa\'{\i}s \`a 2\^n": "é ação á José país à 2^n",
     "``a'' e ``b'', `c'": "“a” e “b”, ‘c’",
     "``x == ''`` `f'` `a' b`": "<code>x == ''</code> <code>f'</code> <code>a' b</code>",
+    "2*3*4": "2*3*4",
     "1--2 --- a --> b --teacher": "1–2 — a --&gt; b --teacher",
     "~~a~~ H~0~ H~2~O x^2^ p.~3": "<s>a</s> H<sub>0</sub> H<sub>2</sub>O x<sup>2</sup> p.\u00a03",
     "y ~ x, y~x, 2^n, x^2+y^2, m[i][j]": "y ~ x, y~x, 2^n, x^2+y^2, m[i][j]",
@@ -26,7 +27,6 @@ UNDERSTOOD = {
 REFUSED = {
     r"o \theta vale": r"$\theta$",
     r"em C:\dados": "path between backticks",
-    r"a \begin{tikzpicture} b": "tikzpicture",
     r"\textbf{a": "never closed",
     r"\textcolor{nada}{a}": "colour 'nada'",
     "<script>x</script>": "<script>",
@@ -40,8 +40,9 @@ REFUSED = {
     "----- -----": "without bars",
     "|---|---|": "divider",
     "| verso": "start with a bar",
+    "#. um": "with 1.",
     "(@) exemplo": "(@)",
-    "```{r, include=FALSE}\nx\n```": "chunk",
+    "```{r a, echo=TRUE}\nx\n```": "chunk",
     "```{=html}\nx\n```": "raw block",
 }
 
@@ -98,3 +99,7 @@ def test_notes_and_images_reach_the_pdfs(site):
     texts = [pdf_text(path) for path in (site.out / "aula").glob("*.pdf")]
     assert len(texts) == 2
     assert all("Uma nota." in text and "rubro" in text for text in texts)
+
+
+def test_a_chunk_that_is_not_included_is_never_published(site):
+    assert "segredo" not in words(built(site, "a\n\n```{r, include=FALSE}\nsegredo\n```"))

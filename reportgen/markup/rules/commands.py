@@ -26,6 +26,7 @@ _VERBATIM = re.compile(r"\\verb\*?([^\sA-Za-z*])(.{0,2000}?)\1")
 # Before a letter, \\ is Markdown's backslash, as in C:\\dados.
 _BREAK = re.compile(r"\\\\\*?(?:\[-?[\d.,]+ *[a-z]{2}\]|(?=\s|$))")
 _OPTION = re.compile(r" *\[([^\[\]]{0,500})\]")
+_OVERLAY = re.compile(r"<[\d+,.-]+>")
 _OPENING = re.compile(r" *\{")
 _AFTER_SWITCH = re.compile(r"\{\}| *")
 _AFTER_SIGN = re.compile(r"(?:\{\})?")
@@ -53,6 +54,9 @@ class _Command:
 
     def argument(self) -> tuple[int, int]:
         state = self.state
+        if self.take(_OVERLAY):
+            hint = r"remove the <…>; a \pause before it shows it later"
+            raise Invalid(rf"\{self.name} takes no overlay here", hint)
         if not self.take(_OPENING):
             raise Invalid(rf"\{self.name} lacks an argument", "put it in braces, straight after")
         start, end = state.pos, closing_braces(state.src).get(state.pos - 1, state.posMax)

@@ -28,6 +28,7 @@ _FOREIGN = {
         "write a definition as - **term**: text, and a caption next to its table",
     ),
     r"\(@[\w-]*\) .*": ("an (@) list is not understood", "write (1), (2), or a ::: example block"),
+    r"#[.)] .*": ("a #. list is not understood", "start each item with 1."),
     r"#{2,6}[^\W\d].*": ("this heading lacks a space", "put one after the last #"),
     r"={3,}": ("this line underlines no heading", "write the heading on one line, after # or ##"),
 }

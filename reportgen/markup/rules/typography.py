@@ -17,6 +17,8 @@ _SPELLINGS = {
     # A tie, and never the tilde of y ~ x or y~x.
     r"(?<=[^\s~])~(?=\(?\\[A-Za-z@]|\[?@)|(?<=\w\.)~(?=[^\s~])|(?<=[^\W\d]{2})~(?=[\d$\ue001])": "\u00a0",
     r"(?<=\d)~(?=[^\W\d]{2})": "\u00a0",
+    # A product, whose stars Markdown would take for emphasis.
+    r"(?<=\d)\*(?=\d)": "*",
     r"^\[ \](?= )": "☐",
     r"^\[[xX]\](?= )": "☑",
 }
@@ -43,9 +45,7 @@ _QUOTED = re.compile(
     (?![^`]{0,2000}(?:(?<![\s(`])`|`+(?:\s|$)))""",
     re.VERBOSE,
 )
-_DEAD_LINK = re.compile(
-    r"(?<![\w\]])\[[^\[\]@^]{2,500}\](?:\[(?P<name>[^\W\d][\w -]*|)\]|\([^()]* [^()]*\.[a-z]{2,4}\))"
-)
+_DEAD_LINK = re.compile(r"(?<![\w\]])\[([^\[\]@^]{2,500})\]\[([^\W\d][\w -]*|)\]")
 
 
 def _in_address(state: StateInline) -> bool:
@@ -53,7 +53,7 @@ def _in_address(state: StateInline) -> bool:
 
 
 def typography(state: StateInline, silent: bool) -> bool:
-    if silent or state.src[state.pos] not in "-\\~^`{[":
+    if silent or state.src[state.pos] not in "-\\~^`{[*":
         return False
     patterns = (_ACCENT, _SCRIPT, _QUOTED, _SPELLED)
     found = next(filter(None, (match_here(pattern, state) for pattern in patterns)), None)
@@ -80,11 +80,8 @@ def dead_link(state: StateInline, silent: bool) -> bool:
     """What looks like a link, and Markdown's own rules have passed by."""
     if silent or not (found := match_here(_DEAD_LINK, state)):
         return False
-    if found["name"] is None:
-        push_refusal(state, "this address has a space", "write it between < and >")
-    else:
-        name = found["name"] or found[0][1:-3]
-        hint = f"add a line [{name}]: and the address; for a bracket, write &#91;"
-        push_refusal(state, f"the link {name} has no address", hint)
+    name = found[2] or found[1]
+    hint = f"add a line [{name}]: and the address; for a bracket, write &#91;"
+    push_refusal(state, f"the link {name} has no address", hint)
     state.pos = found.end()
     return True
