@@ -43,7 +43,6 @@ REFUSED = {
     "#. um": "with 1.",
     "(@) exemplo": "(@)",
     "```{r a, echo=TRUE}\nx\n```": "chunk",
-    "```{=html}\nx\n```": "raw block",
 }
 
 

@@ -178,8 +178,6 @@ class BlockReader:
 
 def _language(info: str) -> str:
     """Of a code block that opens with r, {.r} or {#name .r}."""
-    if re.match(r"\{\s*=", info):
-        raise Invalid("a raw block is not understood", "write its content in Markdown")
     if chunk := re.match(r"\{\s*(\w+)\s*(?:[,}]|\s[^\s=])", info):
         hint = f"to show its code, open it with ```{chunk[1]}; otherwise remove it"
         raise Invalid("this is a chunk, and no code is run", hint)
