@@ -8,3 +8,4 @@ macros:
   Beta: '\operatorname{Beta}'
 order: [teorema-de-bayes, tres-paradigmas, lista-1, triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
         acuracia, glicose, acidentes, cafe]
+bibliography: referencias.bib

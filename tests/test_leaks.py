@@ -45,7 +45,7 @@ def test_an_exercise_on_published_values_in_another_order(site):
 def test_a_withdrawn_lecture_goes_even_if_it_is_faulty(site):
     site.write("a.md", "---\ntitle: A\n---\nText")
     site.html()
-    site.write("a.md", "---\ntitle: A\npublish: false\ndate: soon\n---\nText")
+    site.write("a.md", "---\ntitle: A\npublish: false\nuses: {t: nada}\n---\nText")
     site.html(status=1)
     assert not (site.out / "a").exists()
 

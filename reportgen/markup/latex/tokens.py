@@ -33,6 +33,11 @@ def tokenized(latex: str) -> Tokens:
 
 
 def _plain(latex: str) -> Tokens:
+    if re.search(r"(?<![_^\d])\d+ +%[^\n]*\S[^\n]*\n", latex):
+        raise Invalid(
+            "this % could be a percent sign or the start of a comment",
+            r"write \% for the sign, or put the comment on a line of its own",
+        )
     found = _TOKEN.findall(_PERCENT.sub(r"\\%", shield.revealed(latex)))
     return [
         " " if token.isspace() else "\\ " if token[1:].isspace() else token
