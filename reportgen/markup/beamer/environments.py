@@ -8,7 +8,7 @@ from reportgen.markup.beamer.output import Output
 from reportgen.markup.beamer.source import Source
 from reportgen.markup.beamer.tabular import table_lines
 from reportgen.markup.lines import Fence
-from reportgen.markup.openings import HIDDEN, NAMES
+from reportgen.markup.openings import HIDDEN
 from reportgen.problems import Invalid
 
 OVERLAY = r"[ \t]*<[\w\s,:|@+().-]*[\d+.][\w\s,:|@+().-]*>"
@@ -31,7 +31,7 @@ def waits(overlay: str) -> bool:
 
 
 def begin(written: str, source: Source, out: Output) -> None:
-    name, overlay = NAMES.find(written.rstrip("*")) or "", source.take(OVERLAY)
+    name, overlay = out.kind(written), source.take(OVERLAY)
     if written == "frame":
         source.argument("[", may_wrap=True)
         overlay = overlay or source.take(rf"\s*{OVERLAY}")
@@ -62,12 +62,16 @@ def begin(written: str, source: Source, out: Output) -> None:
     elif written in _QUOTES:
         out.open(written, Fence("quote", "", out.place))
     elif name in (*STATEMENTS, *HIDDEN, "proof", "answer"):
-        traits = ("unnumbered",) * (written.endswith("*") and name in STATEMENTS)
+        is_starred = "*" in written + out.declared.get(written, "")
+        traits = ("unnumbered",) * (is_starred and name in STATEMENTS)
         title = re.sub(r"^[\d.]+ *(?:cm|mm|in|pt|em)$", "", source.argument("["))
         out.open(written, Fence(name, title, out.place, traits=traits))
     elif name in ("figure", "table", "columns", "center"):
         source.argument("[")
         out.open(written, Fence(name, "", out.place))
+    elif written in out.declared:
+        hint = r"in its \newtheorem, use a title such as Teorema, Lema, Definição or Observação"
+        raise Invalid(f"the environment {written} is no kind of statement that we number", hint)
     else:
         is_drawing = re.search("tikz|picture|axis", written)
         hint = "save the drawing as PDF or SVG, and write ![](file.pdf)"
@@ -76,7 +80,7 @@ def begin(written: str, source: Source, out: Output) -> None:
 
 
 def _is_in_float(out: Output) -> bool:
-    return any(NAMES.find(it.written.rstrip("*")) in ("figure", "table") for it in out.stack)
+    return any(out.kind(it.written) in ("figure", "table") for it in out.stack)
 
 
 def column(written: str, source: Source, out: Output) -> None:

@@ -13,7 +13,7 @@ _IF = r"\\if(?!f\b|thenelse)[a-zA-Z@]*"
 _MARKS = re.compile(
     rf"""(?P<false>\\iffalse(?![a-zA-Z])) | (?P<comment>\\begin{_COMMENT})
     | (?P<condition>\\if(?!f(?![a-zA-Z]))[a-zA-Z@]*|\\(?:fi|else)(?![a-zA-Z]))
-    | (?P<begin>\\begin\b) | (?P<end>\\end\b) | \\[^a-zA-Z\n] | (?P<percent>%)
+    | (?P<last>\\end\s*\{{document\}}) | (?P<begin>\\begin\b) | (?P<end>\\end\b) | \\[^a-zA-Z\n] | (?P<percent>%)
     | (?P<html><[a-zA-Z][\w-]*(?=\s)[^<>]{{0,500}}?
         (?i:\shidden(?=\s*=|[\w\s-]*/?>|\s+[\w-]+=)|display\s*:\s*none|visibility\s*:\s*hidden))
     | \{{%.{{0,2000}}?%\}} | \{{\{{[ ].{{0,2000}}?\}}\}} | <!--.*?(?:-->|\Z)""",
@@ -23,6 +23,9 @@ _BRANCHES = re.compile(rf"{_IF}|\\(?:fi|else)(?![a-zA-Z])|(?m:^[ \t]*%.*)|\\.")
 _NESTED = re.compile(rf"(?m:^[ \t]*%.*)|\\(begin|end){_COMMENT}")
 _NUMBER = re.compile(rf"[\d{shield.END}][$*]*\s*$")
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{4}[.?!]|[\d$)][.?!]|\\\\|\\\w+\{\D*\})\s+$")
+_LATEX_OUTLINE = re.compile(
+    r"^[ \t]*\\(?:begin\{(?:frame|document)\}|(?:sub)*section\b|documentclass\b)", re.MULTILINE
+)
 _GONE = "\x02"
 _HOW = "put what students must not see in ::: solution, or in <!-- --> to drop it"
 
@@ -30,18 +33,21 @@ _HOW = "put what students must not see in ::: solution, or in <!-- --> to drop i
 def commented(source: Source, strict: bool = True) -> Iterator[tuple[int, int]]:
     """The stretches that no edition shows. Unless `strict`, other ways of hiding are let be."""
     text, at, depth, open_elses = source.bare, 0, 0, []
+    is_latex = bool(_LATEX_OUTLINE.search(text)) and not re.search(r"(?m)^#+ ", text)
     while found := _MARKS.search(text, at):
         start, at = found.span()
         match found.lastgroup:
             case "begin" | "end":
                 depth = max(0, depth + (1 if found["begin"] else -1))
+            case "last":
+                yield at, (at := len(text))
             case "false":
                 last = _branch_end(source, start, at)
                 open_elses += [start] * (last[0] == r"\else")
                 yield start, (at := last.end())
             case "comment":
                 yield start, (at := _comment_end(source, start))
-            case "percent" if _is_comment(source, start, depth > 0, strict):
+            case "percent" if _is_comment(source, start, is_latex or depth > 0, strict):
                 yield start, (at := source.starts[source.row(start) + 1] - 1)
             case "condition" if found[0] == r"\fi" and open_elses:
                 open_elses.pop()
@@ -81,6 +87,8 @@ def _is_comment(source: Source, at: int, in_latex: bool, strict: bool) -> bool:
         is_prose = not in_latex and not re.search(r"^\s*[#%]|[\\=]", previous)
         goes_on = _NUMBER.search(previous[-20:]) and re.match(r" [a-zà-ú]|[.,;)]", after)
         is_doubtful = is_prose and bool(goes_on or (is_share and previous[-1:].isalpha()))
+    elif before.lstrip().startswith("|") and "|" in source.lines[row].text[len(before) :]:
+        return False
     elif not (in_latex or re.match(r"\s*\\[a-zA-Z]", before)):
         is_doubtful = bool(re.fullmatch(r"\s*[-*+] +", before)) and not is_share
         if not is_doubtful:

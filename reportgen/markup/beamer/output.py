@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from reportgen.markup.lines import Fence, Line
+from reportgen.markup.openings import NAMES
 from reportgen.problems import Place
 
 
@@ -31,6 +32,11 @@ class Output:
     marker: str = ""
     # The source's own indentation, which means nothing in LaTeX. None until a line shows it.
     margin: int | None = 0
+    # The environments of \newtheorem, each with the name of our block, starred if unnumbered.
+    declared: dict[str, str] = field(default_factory=dict)
+
+    def kind(self, written: str) -> str:
+        return NAMES.find(self.declared.get(written, written).rstrip("*")) or ""
 
     @property
     def in_latex(self) -> bool:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from reportgen.markup.beamer import environments
+from reportgen.markup.beamer import environments, preamble
 from reportgen.markup.beamer.environments import OVERLAY, waits
 from reportgen.markup.beamer.output import Output
 from reportgen.markup.beamer.source import Source, blanked
 from reportgen.markup.latex.rewrites import DISPLAYS
 from reportgen.markup.lines import Fence, Line
-from reportgen.markup.openings import NAMES
 from reportgen.markup.rules.formulas import spans
-from reportgen.problems import Invalid
+from reportgen.problems import Invalid, Problem, Refused, collecting
 
 _SPACING = r"""(?:titlepage|maketitle|tableofcontents|centering|raggedright|noindent|[vh]fill|par
     |(?:small|med|big)skip|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|appendix)\b
@@ -20,7 +19,8 @@ _TOKEN = re.compile(
     rf"""\\(?P<side>begin|end)\s*\{{\s*(?!(?:{"|".join(DISPLAYS)}|subequations|thebibliography)\*?\}})
         (?P<name>[^{{}}\s]+)\s*\}}
     | \\(?P<command>item|pause|note|column|frametitle|framesubtitle|caption|label
-        |(?:sub){{0,2}}section|(?:re)?newcommand|providecommand|newtheorem)(?![a-zA-Z])
+        |(?:sub){{0,2}}section|(?:re)?newcommand|providecommand|newtheorem
+        |(?:re)?newenvironment|{"|".join(preamble.SETTINGS)})(?![a-zA-Z])
     | \\(?:only|onslide|uncover|visible)(?P<overlay>{OVERLAY})
     | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
     | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
@@ -56,13 +56,15 @@ class _Translator:
 
     def whole(self) -> list[Line]:
         source, out = self.source, self.out
+        problems: list[Problem] = []
         while found := _TOKEN.search(source.bare, source.at):
-            source.at = found.end()
-            try:
+            source.at, known, depth = found.end(), len(problems), len(out.stack)
+            with collecting(problems, source.lines[source.row(found.start())].place):
                 self._token(found)
-            except Invalid as fault:
-                fault.place = fault.place or source.lines[source.row(found.start())].place
-                raise
+            if len(problems) > known and not self._recovers(found, depth):
+                break
+        if problems:
+            raise Refused(*problems)
         self._copy(len(source.text), is_cut=False)
         if left := [it for it in out.stack if it.written != ":::"]:
             message = f"this {left[-1].written} is never closed"
@@ -70,6 +72,18 @@ class _Translator:
                 message, f"close it with {_closer(left[-1].written)}", place=left[-1].place
             )
         return out.lines
+
+    def _recovers(self, found: re.Match[str], depth: int) -> bool:
+        """Reads on past a fault, unless blocks do not nest: all that follows would seem wrong."""
+        if found["side"] == "begin":
+            del self.out.stack[depth:]
+            # It may be a list or a figure of another name, so its items and caption are let be.
+            closer = _closer(found["name"])
+            end = self.source.bare.find(closer, found.end())
+            self.source.at = self.copied = end + len(closer)
+            return end >= 0
+        self.copied = self.source.at
+        return bool(found["command"] or found["concealing"] or found["shortcode"])
 
     def _copy(self, end: int, is_cut: bool = True) -> None:
         source = self.source
@@ -126,6 +140,12 @@ class _Translator:
         elif found["shortcode"]:
             hint = "write its text here, a value as {{ name }}, or a video as a link"
             raise Invalid(f"the shortcode {found['shortcode']} is not understood", hint)
+        elif found["command"] in preamble.SETTINGS:
+            preamble.skip(source, preamble.SETTINGS[found["command"]])
+        elif found["command"] == "newtheorem":
+            preamble.new_theorem(source, out.declared)
+        elif found["command"] in ("newenvironment", "renewenvironment"):
+            preamble.new_environment(source)
         elif found["command"]:
             self._command(found["command"])
 
@@ -172,7 +192,7 @@ class _Translator:
         if self.source.before(found.start()).rstrip().endswith(("$$", r"\]")):
             return False
         blocks = [it for it in self.out.stack if it.written != "center"]
-        name = NAMES.find(blocks[-1].written.rstrip("*")) if blocks else None
+        name = self.out.kind(blocks[-1].written) if blocks else None
         return name in ("figure", "table") or bool(name and command == "label")
 
     def _command(self, command: str) -> None:
@@ -192,9 +212,6 @@ class _Translator:
         elif command == "note":
             if not self._group(Fence("notes", "", out.place)):
                 raise Invalid(r"this \note has no text in braces", r"write \note{…}")
-        elif command == "newtheorem":
-            for opener in "{[{[":
-                source.argument(opener)
         elif command in ("caption", "label"):
             owner = next(it for it in reversed(out.stack) if it.written != "center")
             text = source.argument(may_wrap=True)

@@ -11,8 +11,9 @@ _RULES = re.compile(
     r"|\\(?:cline|cmidrule)(?:\(\w*\))?\{[^}]*\}"
 )
 _CELL_END = re.compile(r"(?P<row>\\\\(?:\[[\d.-]+\w\w\])?|\\tabularnewline|\Z)|\\.|(?P<cell>&)")
+_SPANNING = re.compile(r"\\multicolumn *\{(\d\d?)\} *\{(?:[^{}]|\{[^{}]*\})*\} *\{(.*)\}")
 _ALIGNMENTS = {"c": ":-:", "r": "--:"}
-_UNKNOWN = r"\\(?:multirow|multicolumn|begin|note)\b|<details|:::"
+_UNKNOWN = r"\\(?:multirow|begin|note)\b|<details|:::"
 
 
 def table_lines(source: Source, columns: str, end: int) -> Iterator[Line]:
@@ -27,7 +28,9 @@ def table_lines(source: Source, columns: str, end: int) -> Iterator[Line]:
         if not found.lastgroup:
             continue
         cell = " ".join(_RULES.sub("", source.text[start : found.start()]).split())
+        span, cell = it.groups() if (it := _SPANNING.fullmatch(cell)) else ("1", cell)
         cells.append(re.sub(r"(\$[^$]*\$|\\.)|\|", lambda it: it[1] or r"\|", cell))
+        cells += [""] * (int(span) - 1)
         start = found.end()
         if found.lastgroup == "row":
             place = source.lines[source.row(found.start())].place

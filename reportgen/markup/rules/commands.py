@@ -153,8 +153,8 @@ class _Command:
             return r"put a file's path between backticks, as in `C:\dados`"
         return vocabulary.HINTS.get(
             self.name,
-            rf"put mathematics and macros between dollars, as in $\{self.name}$,"
-            " and code between backticks; or remove it",
+            rf"put mathematics between dollars, as in $\{self.name}$, and code between backticks;"
+            " macros work only in formulas, so write out one that stands for text",
         )
 
 

@@ -28,7 +28,7 @@ NEEDLESS = {
     *(size[1:] for size in SIZES),
     *("noindent", "indent", "centering", "raggedright", "raggedleft", "justifying", "vfill"),
     *("smallskip", "medskip", "bigskip", "protect", "relax", "sloppy", "nopagebreak", "xspace"),
-    *("rm", "sf", "rmfamily", "sffamily", "normalfont", "upshape"),
+    *("rm", "sf", "rmfamily", "sffamily", "normalfont", "upshape", "qedhere", "qed"),
 }
 SPACINGS = ("vspace", "hspace")
 BREAKS = ("newline", "linebreak", "par")
@@ -61,7 +61,7 @@ HINTS = {
     **dict.fromkeys(("title", "author", "date", "maketitle", "titlepage"), _FRONT_MATTER),
     **dict.fromkeys(("input", "include"), "paste that file's text here"),
     **dict.fromkeys(("footnotemark", "footnotetext"), r"write \footnote{…} where the mark goes"),
-    **dict.fromkeys(("usepackage", "documentclass", "setlength"), "remove it"),
+    **dict.fromkeys(("subtitle", "institute"), _FRONT_MATTER),
     "item": "start the item's line with - or 1.",
     "caption": "write ![caption](file.png){#fig-x}, or a line : caption under a table",
     "label": "write {#sec-x} after a heading, {#fig-x} after an image or {#eq-x} after $$…$$",

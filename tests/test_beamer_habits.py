@@ -1,0 +1,76 @@
+"""A Beamer file pasted whole, with its preamble and its comments."""
+
+import pytest
+
+from reportgen.markup.fences import scan
+from reportgen.markup.lines import own_lines
+from reportgen.problems import Refused
+
+
+def scanned(source):
+    return scan(own_lines(source), show_hidden=False)
+
+
+def shown(source):
+    return " ".join(" ".join(it.text for it in scanned(source) if not it.fence).split())
+
+
+def refusals(source):
+    with pytest.raises(Refused) as refusal:
+        scanned(source)
+    return [it.message for it in refusal.value.problems]
+
+
+def test_a_trailing_comment_is_dropped_from_a_file_in_latex_style():
+    assert shown("\\section{A}\ntexto % SECRET\nem 95% dos casos") == "## A texto em 95% dos casos"
+
+
+@pytest.mark.parametrize("rest", ["## B\nem % ao ano", "| n | % |"])
+def test_markdown_beside_latex_keeps_its_percent_signs(rest):
+    assert shown("\\section{A}\n" + rest).endswith(rest.replace("\n", " "))
+
+
+def test_the_preamble_and_what_follows_the_document_are_dropped():
+    source = r"""\documentclass[t]{beamer}
+\usepackage[utf8]{inputenc}\usetheme{Madrid}
+\setbeamertemplate{navigation symbols}{}
+\begin{document}
+texto
+\end{document} SECRET
+\begin{frame} SECRET"""
+    assert shown(source) == "texto"
+
+
+def test_a_new_theorem_is_the_block_that_its_title_names():
+    source = r"""\newtheorem{defi}[teo]{Definição}\newtheorem*{o}{Observação}\newtheorem{s}{Solução}
+\begin{defi}\label{d} a \end{defi} \begin{o} b \end{o} \begin{s} SECRET \end{s}"""
+    blocks = [it.fence for it in scanned(source) if it.fence and it.fence.name]
+    assert [(it.name, it.label, it.traits) for it in blocks] == [
+        ("definition", "d", ()),
+        ("remark", "", ("unnumbered",)),
+    ]
+    assert "SECRET" not in shown(source)
+
+
+def test_a_solution_stays_hidden_however_it_is_defined():
+    assert shown(r"\newenvironment{solucao}{\bf}{} a \begin{solucao}SECRET\end{solucao}") == "a"
+
+
+def test_every_fault_is_reported_in_one_run():
+    source = r"""\newenvironment{dica}{\begin{block}{Dica}}{\end{block}}
+\newtheorem{ax}{Axioma}
+\begin{frame}{A}
+\begin{tikzpicture} \end{tikzpicture} \begin{ax} a \end{ax}
+\begin{tabular}{l} a & b \end{tabular} \phantom{a}
+\end{frame}"""
+    causes = ["define the environment dica", "tikzpicture", "ax is no kind", "2 cells", "phantom"]
+    assert all(cause in it for cause, it in zip(causes, refusals(source), strict=True))
+
+
+def test_blocks_that_do_not_nest_are_one_fault():
+    assert len(refusals(r"\begin{frame}\begin{proof}\end{frame}\begin{frame}\end{frame}")) == 1
+
+
+def test_a_cell_that_spans_keeps_the_later_ones_in_their_columns():
+    source = r"\begin{tabular}{lll}\multicolumn{2}{|p{2cm}}{$a_{1}$} & b \\ 1&2&3\end{tabular}"
+    assert shown(source) == "| $a_{1}$ | | b | |---|---|---| | 1 | 2 | 3 |"
