@@ -74,3 +74,15 @@ def test_blocks_that_do_not_nest_are_one_fault():
 def test_a_cell_that_spans_keeps_the_later_ones_in_their_columns():
     source = r"\begin{tabular}{lll}\multicolumn{2}{|p{2cm}}{$a_{1}$} & b \\ 1&2&3\end{tabular}"
     assert shown(source) == "| $a_{1}$ | | b | |---|---|---| | 1 | 2 | 3 |"
+
+
+def test_an_overlay_may_follow_a_title():
+    source = r"\begin{block}{A}<2-> a \end{block} \begin{lemma}[B]<0> SECRET \end{lemma}"
+    assert shown(source) == "a :::"
+    assert [it.fence.name for it in scanned(source) if it.fence][:2] == ["pause", "callout"]
+
+
+def test_the_outline_lists_the_sections_that_students_see():
+    source = r"""\begin{frame}{Roteiro}\tableofcontents[pausesections]\end{frame}
+\section{A} \note{\section{SECRET}} \section{B}"""
+    assert shown(source) == "## Roteiro - A - B # A # B"

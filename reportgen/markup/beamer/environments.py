@@ -35,6 +35,8 @@ def begin(written: str, source: Source, out: Output) -> None:
     if written == "frame":
         source.argument("[", may_wrap=True)
         overlay = overlay or source.take(rf"\s*{OVERLAY}")
+    elif not overlay:
+        overlay = _overlay_after_title(source)
     if overlay.strip() == "<0>":
         out.open(written, Fence("comment", "", out.place))
         return
@@ -77,6 +79,16 @@ def begin(written: str, source: Source, out: Output) -> None:
         hint = "save the drawing as PDF or SVG, and write ![](file.pdf)"
         hint = hint if is_drawing else "write it in Markdown, or as a ::: block such as ::: callout"
         raise Invalid(f"the environment {written} is not understood", hint)
+    source.take(OVERLAY)
+
+
+def _overlay_after_title(source: Source) -> str:
+    """As in \\begin{block}{Title}<2->. It is left for the caller to skip."""
+    start = source.at
+    source.argument("[")
+    source.argument()
+    overlay, source.at = source.take(OVERLAY), start
+    return overlay
 
 
 def _is_in_float(out: Output) -> bool:

@@ -12,7 +12,7 @@ from reportgen.markup.lines import Fence, Line
 from reportgen.markup.rules.formulas import spans
 from reportgen.problems import Invalid, Problem, Refused, collecting
 
-_SPACING = r"""(?:titlepage|maketitle|tableofcontents|centering|raggedright|noindent|[vh]fill|par
+_SPACING = r"""(?:titlepage|maketitle|centering|raggedright|noindent|[vh]fill|par
     |(?:small|med|big)skip|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|appendix)\b
     (?:\[[^]\n]*\])? | [vh]space\*?\{[^{}]*\}"""
 _TOKEN = re.compile(
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
         (?P<name>[^{{}}\s]+)\s*\}}
     | \\(?P<command>item|pause|note|column|frametitle|framesubtitle|caption|label
         |(?:sub){{0,2}}section|(?:re)?newcommand|providecommand|newtheorem
-        |(?:re)?newenvironment|{"|".join(preamble.SETTINGS)})(?![a-zA-Z])
+        |(?:re)?newenvironment|tableofcontents|{"|".join(preamble.SETTINGS)})(?![a-zA-Z])
     | \\(?:only|onslide|uncover|visible)(?P<overlay>{OVERLAY})
     | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
     | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
@@ -28,6 +28,7 @@ _TOKEN = re.compile(
     | ^[ \t]*:{{3,}}(?P<fence>.*) | \{{\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
     re.VERBOSE | re.MULTILINE,
 )
+_OUTLINE = r"\tableofcontents"
 _HIDES = re.compile(r"\\(?:begin|end)\s*\{\s*(?i:sol|gab|not)|\\note\s*[{<[]|(?i:</?details)|:::")
 _NEXT_MINIPAGE = r"(?:\s|~|\\hfill|\\q?quad|\\hspace\*?\{[^}]*\})*(?=\\begin\{minipage\})"
 
@@ -53,6 +54,7 @@ class _Translator:
         self.copied = 0
         # Where the braces of a \note or an overlay close.
         self.closers: set[int] = set()
+        self.sections: list[str] = []
 
     def whole(self) -> list[Line]:
         source, out = self.source, self.out
@@ -71,7 +73,13 @@ class _Translator:
             raise Invalid(
                 message, f"close it with {_closer(left[-1].written)}", place=left[-1].place
             )
-        return out.lines
+        return [it for line in out.lines for it in self._outlined(line)]
+
+    def _outlined(self, line: Line) -> list[Line]:
+        if line.text.strip() != _OUTLINE or line.code:
+            return [line]
+        items = [line.text.replace(_OUTLINE, f"- {title}") for title in self.sections]
+        return [line._replace(text=text) for text in ("", *items, "")]
 
     def _recovers(self, found: re.Match[str], depth: int) -> bool:
         """Reads on past a fault, unless blocks do not nest: all that follows would seem wrong."""
@@ -209,6 +217,9 @@ class _Translator:
         source.argument("[")
         if command == "pause":
             out.own(". . .")
+        elif command == "tableofcontents":
+            # Outside a frame, the handout's own contents serve.
+            out.own(*[_OUTLINE] * any(it.written == "frame" for it in out.stack))
         elif command == "note":
             if not self._group(Fence("notes", "", out.place)):
                 raise Invalid(r"this \note has no text in braces", r"write \note{…}")
@@ -229,6 +240,8 @@ class _Translator:
         source, out = self.source, self.out
         title = source.argument(may_wrap=True)
         marks = ["-"] * is_starred
+        if command == "section" and all(it.written == "document" for it in out.stack):
+            self.sections.append(title)
         if source.take(r"\s*\\label\b"):
             marks.append(f"#{source.argument()}")
         level = {"frametitle": 2, "framesubtitle": 3}.get(command)
