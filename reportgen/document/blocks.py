@@ -109,13 +109,28 @@ class Table(Block):
 
 
 @dataclass(frozen=True)
+class Panel(Block):
+    """One picture of a figure, as something to refer to: Figure 2(a)."""
+
+    kind = "figure"
+    letter: str
+
+
+@dataclass(frozen=True)
 class Figure(Block):
-    kind, PARTS = "figure", ("text", "caption")
+    kind, PARTS = "figure", ("text", "caption", "panels")
     text: tuple[Picture, ...]
     name: str = ""
     caption: Inlines = ()
     # In ems, once it has been fitted to a slide.
     height: float = 0
+    panels: tuple[Panel, ...] = ()
+
+    @property
+    def shares(self) -> list[float]:
+        """Each picture's share of the width."""
+        wanted = [picture.width or 1 / len(self.text) for picture in self.text]
+        return [share / max(sum(wanted), 1) for share in wanted]
 
 
 @dataclass(frozen=True)

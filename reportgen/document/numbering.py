@@ -85,6 +85,9 @@ class Numbering:
 
         def with_number(node: Any) -> Any:
             number = numbers.get(_identity(node))
+            if number and isinstance(node, Figure):
+                panels = (replace(it, number=f"{number}({it.letter})") for it in node.panels)
+                node = replace(node, panels=tuple(panels))
             return replace(node, number=number) if number else node
 
         return rewritten(blocks, with_number)

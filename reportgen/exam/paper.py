@@ -122,7 +122,7 @@ class Composer:
         resolved, entries, hidden = self._works.among(texts)
         for text, blocks in zip(shown + secret, resolved, strict=True):
             text[:] = blocks
-        opening += entries
+        (opening or parts[-1].text).extend(entries)
         parts[-1].working += hidden
         for part in parts:
             if part.correct is not None:

@@ -13,6 +13,8 @@ _ATTRIBUTE = re.compile(_ONE, re.VERBOSE)
 ATTRIBUTES = re.compile(
     rf"\{{\s*(?:(?>{re.sub(r'[?]P<[a-z]+>', '?:', _ONE)})[\s,]*)+\}}", re.VERBOSE
 )
+# Whoever is told only to remove one of these publishes what it hid.
+_MAY_HIDE = re.compile(r"when-|unless-|visib|hid|display|opacity|solu|notes|gabarito")
 # A4's text is 16 cm wide, so a length on paper is a share of that.
 _SHARES = {
     "%": 0.01,
@@ -43,6 +45,15 @@ class Attributes(NamedTuple):
     def get(self, *keys: str) -> str:
         return next((value for key, value in self.values if key in keys), "")
 
+    def without(self, key: str) -> "Attributes":
+        return self._replace(values=tuple(it for it in self.values if it[0] != key))
+
+    @property
+    def style(self) -> dict[str, str]:
+        """The declarations of style="…"."""
+        parts = (it.partition(":") for it in shield.revealed(self.get("style")).lower().split(";"))
+        return {name.strip(): value.strip() for name, _, value in parts if name.strip()}
+
     def check(self, owner: str, classes: Collection[str] = (), keys: Collection[str] = ()) -> None:
         """Refuse what `owner` does not take: it must never be dropped in silence."""
         unknown = [f".{name}" for name in self.classes if name not in classes]
@@ -50,6 +61,8 @@ class Attributes(NamedTuple):
         if unknown:
             known = ", ".join([*(f".{name}" for name in classes), *keys][:8])
             hint = f"remove it; {owner} takes {known}" if known else "remove it"
+            if any(map(_MAY_HIDE.search, [*unknown, *self.style])):
+                hint = "to keep this from students, put it in ::: solution; otherwise remove it"
             raise Invalid(f"{owner} does not take the attribute {unknown[0]}", hint)
 
 

@@ -46,7 +46,7 @@ _HEADING_CLASSES = (
     "plain",
     "tabset",
 )
-_HEADING_KEYS = ("transition", "auto-animate")
+_HEADING_KEYS = ("transition", "transition-speed", "auto-animate", "background-color", "menu-title")
 
 
 class BlockReader:
@@ -120,6 +120,8 @@ class BlockReader:
 
     def _heading(self, token: SyntaxTreeNode, place: Place | None) -> Heading:
         text, attributes = detached(self._inlines(token[0]))
+        if attributes.get("visibility") == "uncounted":
+            attributes = attributes.without("visibility")
         attributes.check("a heading", _HEADING_CLASSES, _HEADING_KEYS)
         return Heading(
             int(token.tag[1]), text, attributes.classes, label=attributes.id, place=place

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from string import ascii_lowercase
 
 from reportgen.document.blocks import (
     STATEMENTS,
@@ -13,13 +14,14 @@ from reportgen.document.blocks import (
     Heading,
     Items,
     PageBreak,
+    Panel,
     Paragraph,
     Pause,
     Quote,
     Table,
     is_box,
 )
-from reportgen.document.inline import Inlines, plain
+from reportgen.document.inline import Inlines, PlainText, plain
 from reportgen.markup.lines import Fence
 from reportgen.problems import Invalid
 
@@ -114,4 +116,22 @@ def _captioned(fence: Fence, title: Inlines, children: Blocks) -> Block:
     # With a caption of its own, the block's title is only its name.
     caption = captions[0] if captions else title or first.caption
     name = plain(title) if captions else ""
-    return replace(first, name=name, caption=caption, label=fence.label or first.label)
+    whole = replace(first, name=name, caption=caption, label=fence.label or first.label)
+    if isinstance(whole, Figure) and shown[1:] and any(it.caption or it.label for it in shown):
+        own = captions[0] if captions else title
+        return _with_panels(replace(whole, caption=own, label=fence.label), shown)
+    return whole
+
+
+def _with_panels(figure: Figure, parts: list[Figure | Table]) -> Figure:
+    """The parts' captions follow the figure's own, each after its letter."""
+    if len(parts) > len(ascii_lowercase):
+        raise Invalid("this figure has more parts than there are letters", "split it in two")
+    caption, panels = list(figure.caption), []
+    if plain(caption)[-1:].isalnum():
+        caption.append(PlainText(":"))
+    for letter, part in zip(ascii_lowercase, parts, strict=False):
+        panels.append(Panel(letter, label=part.label, place=part.place))
+        if part.caption:
+            caption += [PlainText(f"{' ' * bool(caption)}({letter})\u00a0"), *part.caption]
+    return replace(figure, caption=tuple(caption), panels=tuple(panels))

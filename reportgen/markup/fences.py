@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from reportgen.markup import shield
 from reportgen.markup.beamer.hiding import without_commented
 from reportgen.markup.beamer.structure import translated
 from reportgen.markup.comments import CODE_SPAN_OR_COMMENT, without_comments
@@ -21,6 +22,8 @@ MAX_DEPTH = 10
 
 _FENCE = re.compile(r"( *):{3,}\s*(.*?)[\s:]*")
 _NEAR_FENCE = re.compile(r"\s*(?:::|: :+|;;;)\s*\{?\.?(\w+).*")
+_HEADING = re.compile(r" {0,3}(#{1,6})\s.*")
+_HIDES_SLIDE = re.compile(r"""\{[^{}]*\bvisibility\s*=\s*["']?hidden\b[^{}]*\}[\s#]*$""")
 _ALONE = {
     ". . .": "pause",
     r"\newpage": "newpage",
@@ -35,16 +38,25 @@ class _Open(NamedTuple):
     position: int
 
 
+class _HiddenSlide(NamedTuple):
+    """Quarto's ## Title {visibility="hidden"}: the heading's level, and the blocks around it."""
+
+    level: int
+    depth: int
+
+
 @dataclass
 class _Scanner:
     dropped: tuple[str, ...]
     lines: list[Line] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     open_blocks: list[_Open] = field(default_factory=list)
+    hidden_slide: _HiddenSlide | None = None
 
     @property
     def visible(self) -> bool:
-        return not any(it.fence.name in self.dropped for it in self.open_blocks)
+        is_dropped = any(it.fence.name in self.dropped for it in self.open_blocks)
+        return not (is_dropped or self.hidden_slide)
 
     @property
     def indent(self) -> int:
@@ -72,8 +84,19 @@ class _Scanner:
             self._mark(Fence("break", slide[1] or "", place))
         elif name := _ALONE.get(text.strip()):
             self._mark(Fence(name, "", place), len(text) - len(text.lstrip(" ")))
+        elif heading := _HEADING.fullmatch(text):
+            self._end_hidden_slide(len(heading[1]))
+            if not self.hidden_slide and _HIDES_SLIDE.search(shield.revealed(text)):
+                self.hidden_slide = _HiddenSlide(len(heading[1]), len(self.open_blocks))
+            self._keep(line)
         else:
             self._keep(line)
+
+    def _end_hidden_slide(self, level: int) -> None:
+        """A heading inside one of its blocks, such as a callout's title, does not end it."""
+        slide = self.hidden_slide
+        if slide and level <= slide.level and len(self.open_blocks) == slide.depth:
+            self.hidden_slide = None
 
     def _keep(self, line: Line) -> None:
         """A block's lines are indented at least as far as it is, to stay in its list item."""
@@ -82,6 +105,8 @@ class _Scanner:
             self.lines.append(line._replace(text=" " * missing + line.text))
 
     def _mark(self, fence: Fence, indent: int = 0) -> None:
+        if fence.name == "break":
+            self._end_hidden_slide(2)
         self._keep(Line(" " * indent + ":::", fence.place, fence=fence))
 
     def _open(self, written: str | Fence, indent: int, place: Place | None) -> None:
@@ -98,6 +123,7 @@ class _Scanner:
             hint = "remove it, or name the block that it opens"
             self.problems.append(Problem("stray :::, with no block to close", place, hint))
             return
+        self._end_hidden_slide(0)
         was_visible = self.visible
         self._keep(Line(":::", place))
         fence, indent, position = self.open_blocks.pop()

@@ -164,7 +164,19 @@ def _described(picture: Picture, attributes: Attributes) -> Picture:
     return replace(picture, width=width, alt=alt, label=attributes.id)
 
 
+def _colour(written: str) -> str:
+    """As CSS writes it."""
+    from PIL.ImageColor import getrgb
+
+    try:
+        return "#" + bytes(getrgb(written)[:3]).hex()
+    except ValueError as error:
+        raise Invalid(f"{written} is not a colour", "write it like red or #1f77b4") from error
+
+
 def _style(attributes: Attributes) -> str:
+    if [*attributes.style] == ["color"] and attributes.without("style") == Attributes():
+        return _colour(attributes.style["color"])
     role = ROLE_NAMES.find(attributes.classes[0]) if len(attributes.classes) == 1 else None
     if not role:
         attributes.check("a span", (*ROLE_NAMES, *_SPANS))

@@ -51,6 +51,7 @@ LABEL_PREFIXES = {
 # Quarto's classes that change only the look of what they hold, or where it stands.
 _CLASSES = {
     "fragment": "fragment",
+    **dict.fromkeys(("fade-in", "fade-up", "fade-down", "fade-left", "fade-right"), "fragment"),
     "hidden": "hidden",
     **dict.fromkeys(("aside", "column-margin", "footer"), "callout"),
     **dict.fromkeys(("nonincremental", "panel-tabset", "column-page", "smaller"), "group"),
@@ -58,6 +59,8 @@ _CLASSES = {
 _SLIDE_FORMATS = ("revealjs", "beamer", "pptx", "html:js")
 _CONDITIONS = ("when-format", "unless-format")
 _LOOKS = ("icon", "appearance", "fig-align", "fig-pos", "layout-valign", "fragment-index")
+# The layouts choose sizes and spaces themselves.
+_SPACING = re.compile(r"font-size|line-height|text-align|(margin|padding)(-\w+)?")
 _KEYS = ("title", "name", "width", "collapse", "layout-ncol", "data-latex", *_CONDITIONS, *_LOOKS)
 
 
@@ -75,6 +78,8 @@ def read_opening(written: str, place: Place | None) -> Fence:
     if not written.startswith("{"):
         first, _, title = title.partition(" ")
         classes.insert(0, first.removeprefix(".").rstrip(":"))
+    if all(map(_SPACING.fullmatch, attributes.style)):
+        attributes = attributes.without("style")
     attributes._replace(classes=()).check("a block", keys=_KEYS)
     traits = [
         it.removeprefix("callout-") for it in classes if it.removeprefix("callout-") in CALLOUTS

@@ -21,7 +21,7 @@ def _inert(words: str) -> str:
 
 
 def read_title(title: str, parser: Parser, place: Place | None) -> Inlines:
-    if not re.search(r"[$*_`\\]", title):
+    if not re.search(r"[$*_`\\]|--", title):
         return (PlainText(title, place=place),) if title else ()
     title, end = shield.without_marks(title), 0
     # An empty value comes first, so that "1. Priori" opens no list.

@@ -129,9 +129,8 @@ class Fitter:
         return 1.1 + heading * box.is_titled
 
     def _full_height(self, figure: Figure) -> float:
-        shares = [picture.width or 1 / len(figure.text) for picture in figure.text]
-        room = self.width / max(sum(shares), 1)
-        return max(room * share / it.aspect for it, share in zip(figure.text, shares, strict=True))
+        pictures = zip(figure.text, figure.shares, strict=True)
+        return max(self.width * share / it.aspect for it, share in pictures)
 
     def fitted(self, blocks: Sequence[Block], room: float) -> tuple[Block, ...]:
         """The blocks with the sizes that they get in `room`."""

@@ -7,7 +7,11 @@ from markdown_it.rules_inline import StateInline
 from reportgen.markup.attributes import ATTRIBUTES, Attributes
 
 # After a space, {n=80} is more likely a set than an attribute.
-_UNMISTAKABLE = re.compile(r"\{\s*(?:[#.-]|(?:width|height|fig|out|tbl|style|background|data)\b)")
+_UNMISTAKABLE = re.compile(
+    r"""\{\s*(?:[#.-]|[a-z-]{4,}=["']
+    |(?:width|height|fig|out|tbl|style|background|data|visibility|transition|auto-animate)\b)""",
+    re.VERBOSE,
+)
 
 
 def span(state: StateInline, silent: bool) -> bool:
