@@ -1,0 +1,1 @@
+"""A lecturer's own R and Python, run in processes of their own."""

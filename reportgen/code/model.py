@@ -1,0 +1,82 @@
+"""What goes to a language's process, and what comes back. All of it travels as JSON.
+
+The process is started in the lecture's folder, with the path of a work folder as its argument. It
+reads `request.json` there, which is a `Request`. As it starts each chunk it writes that chunk's
+position to `current`, and at the end it writes `outcome.json`, which is an `Outcome`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+LANGUAGES = ("r", "python")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """It holds no line number, so that an edit to the prose leaves it the same."""
+
+    source: str
+    inline: bool = False
+    label: str = ""
+    # As they were written, under knitr's names. R's are expressions, which R itself works out.
+    header: str = ""
+    # From `#|` lines and the front matter's `execute`, under knitr's names; `header` outranks them.
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Request:
+    chunks: list[Chunk]
+    # For each name in `uses`, its results and inputs as `compute` prints them.
+    values: dict[str, Any]
+    seed: int
+    # "pt-BR" or "en", and the course's accent, for figures.
+    language: str
+    accent: str
+
+
+@dataclass(frozen=True)
+class Output:
+    """One thing that a chunk shows, in order.
+
+    | kind | holds |
+    | source | `text`: the code that is echoed |
+    | printed, message, warning | `text`: plain text, never markup |
+    | markdown | `text`: what results="asis" or `asis_output` gave |
+    | figure | `file`: a one-page PDF in the work folder, as large as the figure |
+    | table | `rows`: the head and then the body; `text`: its caption; `aligns`: l, c or r each |
+    | value | `rows[0]`: an inline expression's numbers or texts |
+
+    A cell or a value is text, a number for the page to format, or None where it is missing.
+    """
+
+    kind: Literal["source", "printed", "message", "warning", "markdown", "figure", "table", "value"]
+    text: str = ""
+    file: str = ""
+    rows: list[list[str | float | None]] = field(default_factory=list)
+    aligns: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """`outputs` already obey echo, eval, include, results, message, warning and fig.show."""
+
+    outputs: list[Output]
+    # Of the options in force, those that the page needs: fig.cap, fig.alt, tbl.cap and out.width.
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Failure:
+    chunk: int
+    # Within the chunk's source, from 1; 0 where it is not known.
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: list[Result]
+    failure: Failure | None = None
+    # The absolute paths of the files that the code is known to have read.
+    read: list[str] = field(default_factory=list)
