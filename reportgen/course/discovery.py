@@ -1,6 +1,7 @@
 """Finds a course's root and the files in it. Imports nothing slow: every build starts here."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,9 @@ MANIFEST = ".reportgen-manifest.json"
 COURSE_FILES = ("course.yaml", "course.yml", "curso.yaml", "curso.yml")
 SCENARIO_SUFFIXES = (".yaml", ".yml")
 LECTURE_SUFFIXES = (".md", ".markdown")
+# These are lectures only where they are named, since one may be an exam.
+NOTEBOOK_SUFFIXES = (".rmd", ".qmd")
+_THEIR_SETTINGS = re.compile(r"_(quarto.*|metadata|variables|brand|output|site|bookdown)\.ya?ml")
 TEMPLATES_FOLDER = "templates"
 _NOT_COURSE_MATERIAL = (MANIFEST, "pyvenv.cfg")
 
@@ -20,11 +24,17 @@ def course_file(folder: Path) -> Path | None:
 
 
 def is_lecture(path: Path) -> bool:
-    return path.suffix.lower() in LECTURE_SUFFIXES
+    return path.suffix.lower() in LECTURE_SUFFIXES + NOTEBOOK_SUFFIXES
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() in NOTEBOOK_SUFFIXES
 
 
 def _is_source(name: str) -> bool:
-    return name.lower().endswith(SCENARIO_SUFFIXES + LECTURE_SUFFIXES)
+    return name.lower().endswith(
+        SCENARIO_SUFFIXES + LECTURE_SUFFIXES
+    ) and not _THEIR_SETTINGS.fullmatch(name)
 
 
 def _walk(top: Path, skipped: tuple[str, ...] = ()) -> Iterator[Path]:
@@ -47,8 +57,8 @@ class Sources:
             raise Invalid(
                 f"there is no file or folder {source}", "start a course with: reportgen init DIR"
             )
-        if source.is_file() and not _is_source(source.name):
-            raise Invalid(f"{source} is neither a scenario (.yaml) nor a lecture (.md)")
+        if source.is_file() and not _is_source(source.name) and not is_notebook(source):
+            raise Invalid(f"{source} is neither a scenario (.yaml) nor a lecture (.md, .Rmd, .qmd)")
         self.source = source.parent if source.name in COURSE_FILES else source
         self.root = folder = source if source.is_dir() else source.parent
         absolute = Path(os.path.abspath(folder))  # noqa: PTH100 (resolve() would follow links)
@@ -75,7 +85,7 @@ class Sources:
         if not self.chosen and not self.settings:
             raise Invalid(
                 f"there is no scenario or lecture in {self.source}",
-                "start a course with: reportgen init DIR",
+                "start a course with: reportgen init DIR; an .Rmd or .qmd is built only by its name",
             )
 
     def check_outside(self, out: Path) -> None:
@@ -90,8 +100,15 @@ class Sources:
     @cached_property
     def everything(self) -> list[Path]:
         """Each scenario and Markdown file of the course, whether SOURCE covers it or not."""
-        found = _walk(self.root, (TEMPLATES_FOLDER, "node_modules"))
-        return [path for path in found if _is_source(path.name) and path != self.settings]
+        found = list(_walk(self.root, (TEMPLATES_FOLDER, "node_modules", "renv", "_extensions")))
+        sources = [path for path in found if _is_source(path.name) and path != self.settings]
+        notebooks = list(filter(is_notebook, found))
+        named = [path for path in notebooks if self.name(path) == self.name(self.source)]
+        if notebooks and self.settings:
+            from reportgen.course.order import named_notebooks
+
+            named += named_notebooks(self.settings, notebooks, sources)
+        return sources + list(dict.fromkeys(named))
 
     @cached_property
     def chosen(self) -> list[Path]:

@@ -1,5 +1,6 @@
 """Front matter as Quarto, R Markdown and Pandoc write it, in our own keys."""
 
+import difflib
 import re
 from typing import Any
 
@@ -53,3 +54,17 @@ def in_our_keys(node: Entries, keys: Words) -> Entries:
     if affiliations and "institute" not in map(keys.find, ours):
         ours[Scalar.at("institute", affiliations[0].place)] = Items(dict.fromkeys(affiliations))
     return ours
+
+
+def as_notebook(node: Entries, keys: Words, name: str) -> Entries:
+    """An .Rmd or .qmd needs no title, and may have any other tool's keys, but no slip in ours."""
+    assert node.place
+    ours = [*map(folded, keys.all_spellings()), "draft"]
+    kept = Entries(place=node.place)
+    for key, value in node.items():
+        is_ours = keys.find(key) or difflib.get_close_matches(folded(key), ours, cutoff=0.85)
+        if (is_ours or _FOREIGN.fullmatch(folded(key))) and value != "":
+            kept[key] = value
+    if "title" not in map(keys.find, kept):
+        kept[Scalar.at("title", node.place)] = Scalar.at(name, node.place)
+    return kept

@@ -12,7 +12,8 @@ from pydantic import Field
 
 from reportgen.course.batches import Batch
 from reportgen.course.dates import lecture_date
-from reportgen.course.habits import in_our_keys
+from reportgen.course.discovery import is_notebook
+from reportgen.course.habits import as_notebook, in_our_keys
 from reportgen.course.scenarios import Scenario
 from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, Citing
 from reportgen.kinds.scenario import ScenarioSpec
@@ -39,7 +40,7 @@ _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
 # An address is in angle brackets, or has no spaces, or ends at the suffix of a source.
 _LINKS = [
     re.compile(rf"(?:\]\(|\]:|\\href\{{)\s*{address}(#?)")
-    for address in (r"<([^>#\n]+)", r"([^\s)}#]+)", r"([^\[\]#\n]{1,500}?\.(?i:md|ya?ml))\b")
+    for address in (r"<([^>#\n]+)", r"([^\s)}#]+)", r"([^\[\]#\n]{1,500}?\.(?i:[rq]?md|ya?ml))\b")
 ]
 
 
@@ -165,8 +166,10 @@ class Head(NamedTuple):
 
 def read_head(text: Text) -> Head | None:
     """None for a Markdown file without front matter, which is not published."""
+    path, start = Path(text.name), text.place(1)
     if not (opening := _OPENING.match(text.content)):
-        return None
+        node = as_notebook(Entries(place=start), FrontMatter.keys(), path.stem)
+        return Head(read_spec(FrontMatter, node), node, 0) if is_notebook(path) else None
     if not (closing := _CLOSING.search(text.content, opening.end())):
         raise Invalid(
             "the front matter is never closed", "end it with a line of ---", place=text.place(1)
@@ -174,6 +177,8 @@ def read_head(text: Text) -> Head | None:
     node = read_yaml(Text(text.name, text.content[: closing.start()])) or Entries(
         place=text.place(1)
     )
+    if is_notebook(path) and isinstance(node, Entries):
+        node = as_notebook(node, FrontMatter.keys(), path.stem)
     return Head(read_spec(FrontMatter, node), node, text.content.count("\n", 0, closing.end()) + 1)
 
 

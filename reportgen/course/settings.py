@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from reportgen.course.discovery import Sources
+from reportgen.course.order import ORDER_KEY
 from reportgen.drawing import palette
 from reportgen.problems import Invalid
 from reportgen.reading.fields import (
@@ -55,6 +56,7 @@ class Settings(Citing):
         COMMON_KEYS
         | AUTHORS_KEY
         | CITING_KEYS
+        | ORDER_KEY
         | Words(
             description="descrição",
             institution="instituição",
@@ -62,7 +64,6 @@ class Settings(Citing):
             logo="logotipo",
             accent="cor|cor de destaque|colour|color|accent colour|accent color",
             macros=SAME,
-            order="ordem",
         )
     )
 

@@ -8,6 +8,7 @@ from reportgen.document.blocks import (
 from reportgen.document.citations import Works
 from reportgen.document.nodes import rewritten
 from reportgen.document.numbering import Numbering, Scope
+from reportgen.document.outline import with_sections
 from reportgen.document.references import Labels
 from reportgen.markup.blocks import BlockReader
 from reportgen.markup.equations import with_margin
@@ -22,6 +23,8 @@ class Parser:
     def __init__(self, setting: Setting, names: Mapping[str, str]) -> None:
         self.setting, self.labels = setting, Labels(names)
         self._numbering = Numbering()
+        # In an .Rmd or .qmd, # alone or ### alone may mark the sections.
+        self.finds_sections = False
 
     def parse(
         self, lines: Sequence[Line], show_hidden: bool = False, works: Works | None = None
@@ -37,6 +40,7 @@ class Parser:
     ) -> Blocks:
         """One of several texts, numbered. Its references wait until `labels` has them all."""
         blocks = BlockReader(self.setting, scan(lines, show_hidden), lines).whole()
+        blocks = with_sections(blocks) if self.finds_sections else blocks
         blocks = works.resolved(blocks) if works else blocks
         return self.labels.entered(
             rewritten(self._numbering.numbered(blocks, scope), with_margin), scope

@@ -7,6 +7,7 @@ from typing import Any
 
 from reportgen.course.batches import Batch
 from reportgen.course.characters import locating_characters
+from reportgen.course.discovery import is_notebook
 from reportgen.course.files import NamedFiles
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Item
@@ -150,6 +151,7 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
 
     def new_parser() -> Parser:
         parser, problems = theme.parser(content, surroundings), list[Problem]()
+        parser.finds_sections = is_notebook(lecture.root / lecture.source)
         with collecting(problems, lecture.places.get("header_includes")):
             parser.setting.define("\n".join(front.header_includes))
         if problems:

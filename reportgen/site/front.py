@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from reportgen.course.order import page_id
 from reportgen.output.manifest import Manifest
-from reportgen.reading.keywords import slug
 from reportgen.resources import FONTS, font_file
 from reportgen.site.context import SiteContext
 from reportgen.site.options import HANDOUT, PRINTED
@@ -25,9 +25,7 @@ def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any
             documents.setdefault(id, {"id": id, "links": [], **record.listing})["links"].append(
                 product
             )
-    places = {
-        slug(name.removesuffix(".md").removesuffix(".yaml")): at for at, name in enumerate(order)
-    }
+    places = {page_id(entry): at for at, entry in enumerate(order)}
     return sorted(
         documents.values(),
         key=lambda it: (places.get(it["id"], len(places)), it.get("date") or "9"),

@@ -40,6 +40,8 @@ class Slide:
     # The heading that the slide comes under, when its own title is another.
     section: Inlines = ()
     anchor: str = ""
+    # Those of the headings above it that have no slide of their own.
+    other_anchors: list[str] = field(default_factory=list)
     divider: bool = False
     continued: bool = False
     blocks: list[Block] = field(default_factory=list)
@@ -116,6 +118,24 @@ def _as_written(blocks: Blocks, title: Inlines) -> list[Slide]:
     return slides if slides[0].blocks or slides[0].place or slides[0].anchor else slides[1:]
 
 
+def _by_subheadings(slide: Slide) -> list[Slide]:
+    """A section too long for one slide gives each of its subsections a slide, under its own title."""
+    top = min((it.level for it in slide.blocks if isinstance(it, Heading)), default=0)
+    slides = [replace(slide, blocks=[])]
+    for block in slide.blocks:
+        if isinstance(block, Heading) and block.level == top:
+            slides.append(Slide(block.text, block.place, slide.title, block.anchor))
+        else:
+            slides[-1].blocks.append(block)
+    if not slides[0].blocks and slides[1:]:
+        opening = slides.pop(0)
+        slides[0].notes, slides[0].other_anchors = (
+            opening.notes,
+            [opening.anchor, *opening.other_anchors],
+        )
+    return slides
+
+
 class _Paginator:
     def __init__(self, ruler: Ruler) -> None:
         self.ruler = ruler
@@ -151,11 +171,16 @@ class _Paginator:
         if whole := self._fit(slide, (*LARGER[wordy:], *WHOLE)):
             yield whole
             return
+        if any(isinstance(block, Heading) for block in slide.blocks):
+            yield from (
+                page for subsection in _by_subheadings(slide) for page in self.pages(subsection)
+            )
+            return
         fitter, room = self._room(slide, WHOLE[1])
         for position, blocks in enumerate(packed(fitter, slide.blocks, room)):
             part = replace(slide, blocks=list(blocks))
             if position:
-                part = replace(part, continued=True, anchor="", notes=[])
+                part = replace(part, continued=True, anchor="", other_anchors=[], notes=[])
             if not (fitted := self._fit(part, (*WHOLE[1:], *SMALLER))):
                 raise Refused(
                     too_full(plain(slide.title), blocks[0].place if blocks else slide.place)
