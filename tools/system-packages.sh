@@ -20,6 +20,8 @@ for tool in "$@"; do
     poppler) has_program pdftotext || need poppler-utils poppler ;;
     chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
       need chromium "" ;;
+    r) Rscript -e 'for (name in c("knitr", "ggplot2", "lattice")) find.package(name)' >/dev/null 2>&1 ||
+      need "r-base-core r-cran-knitr r-cran-ggplot2 r-cran-lattice" r ;;
     # Without node, the tests of Moodle's formulas are skipped.
     mathjax) [ -d .venv/mathjax/node_modules/mathjax4 ] || ! has_program npm ||
       npm install --silent --prefix .venv/mathjax --no-save --no-package-lock --ignore-scripts \

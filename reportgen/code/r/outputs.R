@@ -1,0 +1,72 @@
+# knitr's hooks deal in text. Each of ours sets its output aside and gives knitr a numbered mark;
+# whatever lies between a chunk's marks was written as is.
+
+set_aside <- function(kind, ...) {
+  state$aside[[length(state$aside) + 1]] <- list(kind = kind, ...)
+  sprintf("\001%d\002", length(state$aside))
+}
+
+without_colours <- function(text) gsub("\033\\[[0-9;]*m", "", text)
+
+output_hooks <- function() {
+  state$aside <- list()
+  state$figures <- 0
+  text_hook <- function(kind) function(x, options) {
+    if (kind == "printed" && identical(options$results, "asis")) return(x)
+    set_aside(kind, text = sub("\n+$", "", without_colours(paste(x, collapse = "\n"))))
+  }
+  list(
+    source = text_hook("source"), output = text_hook("printed"), message = text_hook("message"),
+    warning = text_hook("warning"), error = text_hook("warning"), plot = plot_hook,
+    chunk = function(x, options) {
+      # A child document's chunks are part of what its parent writes.
+      if (isTRUE(knitr::opts_knit$get("child"))) return(x)
+      if (options$include) keep_result(chunk_outputs(x, options), options)
+      ""
+    }
+  )
+}
+
+plot_hook <- function(x, options) {
+  if (options$fig.show == "hide") return("")
+  note_files(x)
+  if (!grepl("[.]pdf$", x, ignore.case = TRUE)) {
+    caption <- gsub("([][])", "\\\\\\1", c(options$fig.cap, options$fig.alt, "")[1])
+    return(set_aside("markdown", text = sprintf("![%s](<%s>)", caption, x)))
+  }
+  state$figures <- state$figures + 1
+  file <- sprintf("r-figure-%d.pdf", state$figures)
+  writeBin(undated(readBin(x, "raw", file.size(x))), file.path(work, file))
+  set_aside("figure", file = file)
+}
+
+# The fixed date is as long as the real one, so the PDF's offsets hold.
+undated <- function(bytes) {
+  for (key in c("/CreationDate (D:", "/ModDate (D:")) {
+    at <- grepRaw(key, bytes, fixed = TRUE)
+    if (length(at)) bytes[at + nchar(key) + 0:13] <- charToRaw("20000101000000")
+  }
+  bytes
+}
+
+chunk_outputs <- function(text, options) {
+  text <- paste(text, collapse = "")
+  marks <- gregexpr("\001[0-9]+\002", text)
+  numbers <- as.integer(gsub("[^0-9]", "", regmatches(text, marks)[[1]]))
+  between <- regmatches(text, marks, invert = TRUE)[[1]]
+  outputs <- do.call(c, lapply(seq_along(between), function(at) {
+    c(written_outputs(between[at]), if (at <= length(numbers)) state$aside[numbers[at]])
+  }))
+  outputs <- Filter(function(output) output$kind != "source" || nzchar(output$text), outputs)
+  if (isTRUE(options$collapse)) Reduce(collapse_into, outputs, list()) else outputs
+}
+
+collapse_into <- function(outputs, output) {
+  plain <- c("source", "printed", "message", "warning")
+  last <- length(outputs)
+  if (!last || !outputs[[last]]$kind %in% plain || !output$kind %in% plain) {
+    return(c(outputs, list(output)))
+  }
+  outputs[[last]]$text <- paste0(outputs[[last]]$text, "\n", output$text)
+  outputs
+}

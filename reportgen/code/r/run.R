@@ -1,0 +1,144 @@
+# Knits all the chunks as one document, and writes the outcome however that ends.
+
+state <- new.env()
+PAGE_OPTIONS <- c("fig.cap", "fig.alt", "tbl.cap", "out.width")
+
+run_request <- function() {
+  state$position <- 0
+  state$line <- 0
+  state$results <- list()
+  reg.finalizer(state, onexit = TRUE, function(...) {
+    if (is.null(state$finished)) finish("the code ended R with quit(); remove that call")
+  })
+  finish(tryCatch(knit_request(read_json(file.path(work, "request.json"))), error = error_text))
+}
+
+finish <- function(problem) {
+  state$finished <- TRUE
+  outcome <- list(results = state$results, failure = NA, read = as.list(files_read()))
+  if (!is.null(problem)) {
+    outcome$results <- state$results[seq_len(state$position)]
+    outcome$failure <- list(chunk = state$position, line = state$line, message = problem)
+  }
+  writeLines(to_json(outcome), file.path(work, "outcome.json"), useBytes = TRUE)
+}
+
+error_text <- function(error) {
+  call <- conditionCall(error)
+  caller <- if (is.call(call)) deparse(call)[1] else ""
+  text <- without_colours(conditionMessage(error))
+  if (grepl("^$|^(eval|parse)\\(", caller)) text else paste0("Error in ", caller, ": ", text)
+}
+
+knit_request <- function(request) {
+  if (!requireNamespace("knitr", quietly = TRUE)) {
+    return(paste("R chunks need the knitr package: run install.packages(\"knitr\") in R,",
+                 "or install r-cran-knitr on Debian or Ubuntu"))
+  }
+  state$chunks <- request$chunks
+  document <- unlist(lapply(seq_along(state$chunks), chunk_lines))
+  state$position <- 0
+  configure_knitr()
+  give_values(request$values)
+  set.seed(request$seed %% .Machine$integer.max)
+  knitr::knit(text = c(document, start_line(length(state$chunks) + 1)), envir = globalenv(),
+              quiet = TRUE)
+  NULL
+}
+
+# An inline expression before each chunk tells us that knitr has got there.
+start_line <- function(index) sprintf("`r .reportgen_start + %d`", index)
+
+chunk_lines <- function(index) {
+  state$position <- index - 1
+  chunk <- state$chunks[[index]]
+  if (chunk$inline) return(start_line(index))
+  header <- as.list(str2lang(paste0("alist(", chunk$header, "\n)")))[-1]
+  given <- utils::modifyList(lapply(chunk$options, as_vector), header, keep.null = TRUE)
+  given <- given[!names(given) %in% c("", "label")]
+  state$given[index] <- list(given)
+  # The header refers to each option, since an expression may not fit on its one line.
+  settings <- sprintf(', `%s`=getOption("reportgen.option")(%d, %d)', names(given), index,
+                      seq_along(given))
+  label <- if (nzchar(chunk$label)) chunk$label else paste0("unnamed-chunk-", index)
+  fence <- strrep("`", 20)
+  c(start_line(index),
+    paste0(fence, "{r ", deparse(label), paste(settings, collapse = ""), "}"),
+    strsplit(chunk$source, "\n", fixed = TRUE)[[1]], fence)
+}
+
+start_chunk <- function(index) {
+  if (index > length(state$chunks)) return("")
+  state$position <- index - 1
+  state$line <- 0
+  writeLines(sprintf("%d", index - 1L), file.path(work, "current"))
+  chunk <- state$chunks[[index]]
+  outputs <- if (chunk$inline) list(noting_files(chunk$source, inline_value(chunk$source)))
+  keep_result(outputs, list())
+  ""
+}
+
+keep_result <- function(outputs, options) {
+  options <- Filter(length, options[intersect(PAGE_OPTIONS, names(options))])
+  names(options) <- as.character(names(options))
+  state$results[[state$position + 1]] <- list(outputs = as.list(outputs), options = options)
+}
+
+configure_knitr <- function() {
+  options(
+    device = function(...) grDevices::pdf(NULL),
+    knitr.duplicate.label = "allow",
+    knitr.table.format = "pipe",
+    reportgen.option = function(index, which) eval(state$given[[index]][[which]], globalenv())
+  )
+  knitr::pat_md()
+  knitr::render_markdown()
+  knitr::opts_chunk$set(
+    error = FALSE, fig.width = 6.3, fig.height = 3.6,
+    render = function(x, ...) {
+      refuse_widget(x)
+      knitr::knit_print(x, ...)
+    }
+  )
+  # `engine` is never unset, so this hook has the last word on every chunk.
+  knitr::opts_hooks$set(engine = function(options) {
+    options[c("fig.ext", "dev.args", "fig.retina")] <- list(NULL)
+    utils::modifyList(options, list(
+      dev = if (capabilities("cairo")) "cairo_pdf" else "pdf", cache = FALSE,
+      fig.path = file.path(work, "drawn", state$position, ""),
+      fig.show = if (options$fig.show == "animate") "asis" else options$fig.show
+    ))
+  })
+  knitr_inline <- knitr::knit_hooks$get("evaluate.inline")
+  knitr::knit_hooks$set(output_hooks())
+  knitr::knit_hooks$set(evaluate = evaluate_chunk, evaluate.inline = function(code, envir) {
+    if (!startsWith(code, ".reportgen_start ")) return(knitr_inline(code, envir))
+    start_chunk(as.integer(sub(".* ", "", code)))
+  })
+}
+
+# Stops at an error as knitr does, but first works out its line from the code that had run.
+evaluate_chunk <- function(code, ..., stop_on_error = 0L) {
+  stops <- stop_on_error == 2
+  if (stops) check_syntax(code)
+  pieces <- noting_files(code, {
+    evaluate::evaluate(code, ..., stop_on_error = if (stops) 1L else stop_on_error)
+  })
+  failed <- Position(function(piece) inherits(piece, "error"), pieces)
+  if (!stops || is.na(failed)) return(pieces)
+  sources <- lapply(Filter(evaluate::is.source, pieces[seq_len(failed)]), function(piece) {
+    strsplit(sub("\n?$", "\n", piece$src), "\n", fixed = TRUE)[[1]]
+  })
+  last <- unlist(utils::tail(sources, 1))
+  state$line <- sum(lengths(sources)) - length(last) + c(grep("^\\s*[^#[:space:]]", last), 0)[1]
+  stop(pieces[[failed]])
+}
+
+check_syntax <- function(code) {
+  tryCatch(parse(text = code, keep.source = FALSE), error = function(error) {
+    text <- conditionMessage(error)
+    place <- regmatches(text, regexec("<(?:text|input)>:([0-9]+):", text, perl = TRUE))[[1]]
+    if (length(place)) state$line <- min(as.integer(place[2]), length(code))
+    stop(sub("^<text>:[0-9:]+ ([^\n]*).*", "\\1", text), call. = FALSE)
+  })
+}

@@ -1,0 +1,108 @@
+# Finds what kable() wrote, in each of its formats, within the text that a chunk wrote as is.
+
+captures <- function(text, pattern) {
+  found <- regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]]
+  sub(pattern, "\\1", found, perl = TRUE)
+}
+
+lines_of <- function(text) Filter(nzchar, strsplit(text, "\n", fixed = TRUE)[[1]])
+
+# strsplit() drops a last cell that is empty.
+split_cells <- function(lines, pattern) strsplit(paste0(lines, " "), pattern, perl = TRUE)
+
+table_output <- function(rows, aligns, caption) {
+  list(kind = "table", text = trimws(c(caption, "")[1]), aligns = paste(aligns, collapse = ""),
+       rows = lapply(rows, function(row) as.list(trimws(row))))
+}
+
+unescape_html <- function(text) {
+  entities <- c(lt = "<", gt = ">", quot = '"', "#124" = "|", nbsp = " ", amp = "&")
+  for (name in names(entities)) text <- gsub(paste0("&", name, ";"), entities[[name]], text)
+  text
+}
+
+CAPTION <- "(?:^Table: ?(.*)\\n\\n+)"
+caption_of <- function(text) captures(text, paste0("\\A", CAPTION))
+body_of <- function(text) lines_of(sub(CAPTION, "", text, perl = TRUE))
+
+pipe_table <- function(text) {
+  rows <- split_cells(gsub("^\\||\\|$", "", body_of(text)), "(?<!\\\\)\\|")
+  rule <- trimws(rows[[2]])
+  aligns <- ifelse(endsWith(rule, ":"), ifelse(startsWith(rule, ":"), "c", "r"), "l")
+  table_output(lapply(rows[-2], gsub, pattern = "&#124;", replacement = "|"), aligns,
+               caption_of(text))
+}
+
+# The "simple" and "rst" formats: a rule marks the columns, and padding tells their alignment.
+ruled_table <- function(text) {
+  lines <- body_of(text)
+  rules <- grepl("^(-+( +-+)*|=+( +=+)*) *$", lines)
+  starts <- gregexpr("[-=]+", lines[rules][1])[[1]]
+  ends <- starts + attr(starts, "match.length") - 1
+  rows <- lapply(lines[!rules], substring, starts, ends)
+  aligns <- apply(do.call(rbind, rows), 2, function(cells) {
+    cells <- cells[nzchar(trimws(cells))]
+    if (!any(startsWith(cells, " "))) "l" else if (!any(endsWith(cells, " "))) "r" else "c"
+  })
+  if (rules[1] && startsWith(lines[1], "-")) rows <- c(list(character(length(starts))), rows)
+  table_output(rows, aligns, caption_of(text))
+}
+
+html_table <- function(text) {
+  plain <- function(html) unescape_html(gsub("</?[a-zA-Z][^>]*>", "", html))
+  lines <- captures(text, "(?s)<tr\\b[^>]*>(.*?)</tr>")
+  rows <- lapply(lines, function(line) {
+    cells <- captures(line, "(?s)(<t[hd]\\b.*?</t[hd]>)")
+    unlist(lapply(cells, function(cell) {
+      span <- as.integer(c(captures(cell, 'colspan="([0-9]+)"'), 1)[1])
+      c(plain(cell), character(span - 1))
+    }))
+  })
+  aligns <- vapply(captures(lines[length(lines)], "(<t[hd]\\b[^>]*>)"), function(tag) {
+    c(captures(tag, "text-align: ?([lcr])"), "l")[1]
+  }, "")
+  if (!grepl("<th\\b", text)) rows <- c(list(character(length(aligns))), rows)
+  table_output(rows, aligns, plain(captures(text, "(?s)<caption[^>]*>(.*?)</caption>")))
+}
+
+latex_table <- function(text) {
+  plain <- function(latex) {
+    latex <- gsub("\\\\([#$%&_{}])", "\\1", latex)
+    signs <- c(textasciitilde = "~", textasciicircum = "^", textbackslash = "\\")
+    for (name in names(signs)) latex <- gsub(paste0("\\", name, "{}"), signs[[name]], latex, fixed = TRUE)
+    latex
+  }
+  lines <- grep("\\\\\\\\$", lines_of(text), value = TRUE)
+  lines <- sub("\\\\\\\\$", "", lines[!startsWith(lines, "\\caption")])
+  columns <- captures(text, "\\\\begin\\{(?:tabular|longtable)\\}(?:\\[.\\])?\\{(.*)\\}")
+  aligns <- chartr("p", "l", captures(gsub("\\{[^}]*\\}", "", columns), "([lcrp])"))
+  caption <- captures(text, "\\\\caption(?:\\[.*?\\])?\\{(?:\\\\label\\{.*?\\})?(.*)\\}")
+  table_output(lapply(split_cells(lines, "(?<!\\\\)&"), plain), aligns, plain(caption))
+}
+
+TABLE_FORMATS <- list(
+  list(read = html_table, pattern = "(?s)<table\\b[^>]*>(?=.*?<tr).*?</table>"),
+  list(read = latex_table, pattern = paste0(
+    "(?s)(?:\\\\begin\\{table\\}.*?)?\\\\begin\\{(tabular|longtable)\\}.*?\\\\end\\{\\1\\}",
+    "(?:\\s*\\\\end\\{table\\})?"
+  )),
+  list(read = pipe_table, pattern = paste0(
+    "(?m)", CAPTION, "?^\\|.*\\|\\n\\|(?::?-+:?\\|)+$(?:\\n\\|.*\\|$)*"
+  )),
+  list(read = ruled_table, pattern = "(?m)^(=+(?: +=+)*) *\\n(?:.+\\n)+\\1 *$"),
+  # One rule alone would be a heading's underline, unless a caption comes before it.
+  list(read = ruled_table, pattern = paste0(
+    "(?m)(?:", CAPTION, "(?:.+\\n)?-+(?: +-+)*|^(?:.+\\n)?-{2,}(?:  -{2,})+) *(?:\\n.+)+"
+  ))
+)
+
+written_outputs <- function(text, formats = TABLE_FORMATS) {
+  if (!nzchar(trimws(text))) return(list())
+  if (!length(formats)) return(list(list(kind = "markdown", text = trimws(text, whitespace = "\n"))))
+  found <- gregexpr(formats[[1]]$pattern, text, perl = TRUE)
+  tables <- lapply(regmatches(text, found)[[1]], formats[[1]]$read)
+  around <- regmatches(text, found, invert = TRUE)[[1]]
+  do.call(c, lapply(seq_along(around), function(at) {
+    c(written_outputs(around[at], formats[-1]), if (at <= length(tables)) tables[at])
+  }))
+}
