@@ -21,6 +21,9 @@ language_option = click.option(
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
 )
+run_code_option = click.option(
+    "--run-code", is_flag=True, help="Run R and Python chunks, with your own rights."
+)
 
 
 class Commands(click.Group):
@@ -83,6 +86,7 @@ def main() -> None:
 @jobs_option
 @click.option("--force", is_flag=True, help="Redo what is up to date.")
 @click.option("--teacher", is_flag=True, help="Include notes and solutions; needs its own -o.")
+@run_code_option
 def build(
     source: Path,
     out: Path | None,
@@ -92,6 +96,7 @@ def build(
     jobs: int | None,
     force: bool,
     teacher: bool,
+    run_code: bool,
 ) -> None:
     """Build the pages of SOURCE, a folder (default: scenarios) or one file."""
     from reportgen.course.discovery import Sources
@@ -101,7 +106,8 @@ def build(
     if teacher and not out:
         raise click.UsageError("--teacher needs a folder of its own, such as -o output-teacher")
     out = out or Path("output")
-    sources, options = Sources(source), Options(only, format, lang, teacher)
+    sources = Sources(source)
+    options = Options(only, format, lang, teacher, run_code=run_code, force=force)
     stamp = course_stamp(sources, options)
     if not force and is_up_to_date(out, stamp, sources.root):
         return finish([], f"{out} is up to date")
@@ -110,7 +116,7 @@ def build(
         from reportgen.course.loading import Course
         from reportgen.site.build import build
 
-        report = build(Course(sources), out, options, pool, progress, stamp, force)
+        report = build(Course(sources), out, options, pool, progress, stamp)
     return finish(report.problems, f"{counted(len(report.made), 'file')} made in {out}")
 
 
@@ -128,16 +134,19 @@ def compute(paths: tuple[Path, ...]) -> None:
 
 @main.command()
 @source_argument
-def check(source: Path) -> None:
-    """Report every problem in the input. Writes nothing."""
+@run_code_option
+def check(source: Path, run_code: bool) -> None:
+    """Report every problem in the input. Writes no output."""
     from reportgen.course.discovery import Sources
     from reportgen.course.loading import Course
     from reportgen.exam.loading import exam_problems
     from reportgen.site.check import check
+    from reportgen.site.options import Options
 
     course = Course(Sources(source))
     with working(None, prints=False) as (pool, _):
-        problems = list(dict.fromkeys(check(course, pool) + exam_problems(course)))
+        found = check(course, pool, Options(run_code=run_code)) + exam_problems(course, run_code)
+    problems = list(dict.fromkeys(found))
     finish(problems, "" if problems else "no problems")
 
 
@@ -146,12 +155,14 @@ def check(source: Path) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or a free one]")
 @language_option
 @click.option("--teacher", is_flag=True, help="Include notes and solutions.")
-def serve(source: Path, port: int | None, lang: str | None, teacher: bool) -> None:
+@run_code_option
+def serve(source: Path, port: int | None, lang: str | None, teacher: bool, run_code: bool) -> None:
     """Preview SOURCE on 127.0.0.1, rebuilding and refreshing at each edit."""
     from reportgen.preview.session import serve
     from reportgen.site.options import Options
 
-    serve(source, Options(format="html", language=lang, teacher=teacher, preview=True), port, say)
+    options = Options(None, "html", lang, teacher, preview=True, run_code=run_code)
+    serve(source, options, port, say)
 
 
 @main.command()
@@ -188,7 +199,10 @@ def schema() -> None:
 )
 @language_option
 @jobs_option
-def exam(file: Path, out: Path, redraw: bool, lang: str | None, jobs: int | None) -> None:
+@run_code_option
+def exam(
+    file: Path, out: Path, redraw: bool, lang: str | None, jobs: int | None, run_code: bool
+) -> None:
     """Write a paper and a key for each student, key.csv and a Moodle bank."""
     with working(jobs, prints=True) as (pool, progress):
         from reportgen.course.discovery import Sources
@@ -198,7 +212,7 @@ def exam(file: Path, out: Path, redraw: bool, lang: str | None, jobs: int | None
 
         course = Course(Sources(file))
         path, node = only_exam(course)
-        exam = Exam(course, path, node, lang, None if redraw else printed_in(out, file))
+        exam = Exam(course, path, node, lang, None if redraw else printed_in(out, file), run_code)
         report = write_exam(exam, file, out, pool, progress, redraw)
     if remark := exam.remark():
         say(remark)

@@ -1,5 +1,6 @@
 """Where the built-in templates and the fonts lie."""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,3 +33,9 @@ def font_file(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(package)
     return Path(spec.origin).parent / path
+
+
+def installed_libraries() -> list[str]:
+    """Each name holds a version. importlib.metadata would take far longer to tell."""
+    found = (path for folder in sys.path for path in Path(folder).glob("*.dist-info"))
+    return sorted({path.name for path in found})

@@ -9,6 +9,7 @@ from pathlib import Path
 from reportgen.problems import Invalid
 
 MANIFEST = ".reportgen-manifest.json"
+LOCK = ".reportgen.lock"
 COURSE_FILES = ("course.yaml", "course.yml", "curso.yaml", "curso.yml")
 SCENARIO_SUFFIXES = (".yaml", ".yml")
 LECTURE_SUFFIXES = (".md", ".markdown")
@@ -16,7 +17,7 @@ LECTURE_SUFFIXES = (".md", ".markdown")
 NOTEBOOK_SUFFIXES = (".rmd", ".qmd")
 _THEIR_SETTINGS = re.compile(r"_(quarto.*|metadata|variables|brand|output|site|bookdown)\.ya?ml")
 TEMPLATES_FOLDER = "templates"
-_NOT_COURSE_MATERIAL = (MANIFEST, "pyvenv.cfg")
+_NOT_COURSE_MATERIAL = (MANIFEST, LOCK, "pyvenv.cfg")
 
 
 def course_file(folder: Path) -> Path | None:
@@ -47,6 +48,13 @@ def _walk(top: Path, skipped: tuple[str, ...] = ()) -> Iterator[Path]:
             and not any(Path(folder, name, mark).exists() for mark in _NOT_COURSE_MATERIAL)
         )
         yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+
+
+def data_files(root: Path) -> list[Path]:
+    """What a lecture's code might read: neither sources, nor outputs, nor an editor's backups."""
+    found = _walk(root, ("node_modules", "__pycache__", "renv"))
+    prose = (".rmd", ".qmd", "~", "#")
+    return [it for it in found if not _is_source(it.name) and not it.name.lower().endswith(prose)]
 
 
 class Sources:

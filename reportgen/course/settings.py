@@ -16,7 +16,9 @@ from reportgen.reading.fields import (
     Label,
     Language,
     Many,
+    Positive,
     Prose,
+    check,
     scalar,
     sized,
 )
@@ -24,6 +26,9 @@ from reportgen.reading.files import Text, file_in_course, read_text
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec
 
+USUAL_TIMEOUT = 120
+TIMEOUT_KEY = Words(timeout="tempo limite")
+Seconds = Annotated[Positive, check(lambda value: value <= 86_400, "at most 86400, a day")]
 AUTHORS_KEY = Words(authors="autores|autor|autora|autoras|author")
 
 
@@ -56,6 +61,7 @@ class Settings(Citing):
         COMMON_KEYS
         | AUTHORS_KEY
         | CITING_KEYS
+        | TIMEOUT_KEY
         | ORDER_KEY
         | Words(
             description="descrição",
@@ -79,6 +85,7 @@ class Settings(Citing):
         Field(default={})
     )
     order: Many[Label] = Field(default=[])
+    timeout: Seconds = USUAL_TIMEOUT
 
 
 @dataclass(frozen=True)

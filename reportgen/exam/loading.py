@@ -37,9 +37,10 @@ class Exam:
         node: Entries,
         language: str | None = None,
         printed: PaperRecord | OldFolder | None = None,
+        run_code: bool = False,
     ) -> None:
         self.spec = exam = read_spec(ExamSpec, node)
-        self.context = SiteContext.of(course, Options(language=language))
+        self.context = SiteContext.of(course, Options(language=language, run_code=run_code))
         self.printed, self._node = printed, node
         self._problems: list[Problem] = []
         problems, root = self._problems, course.sources.root
@@ -206,12 +207,12 @@ def _written_draw(node: Entries, position: int) -> Any:
     return entry(QuestionSpec, question, "draw")
 
 
-def exam_problems(course: Course) -> list[Problem]:
+def exam_problems(course: Course, run_code: bool = False) -> list[Problem]:
     problems: list[Problem] = []
     for path, node in list(course.exams.items()):
         if course.sources.covers(course.sources.name(path)):
             with collecting(problems):
-                Exam(course, path, node)
+                Exam(course, path, node, run_code=run_code)
     return problems
 
 

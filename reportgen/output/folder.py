@@ -13,14 +13,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reportgen.course.discovery import MANIFEST
+from reportgen.course.discovery import LOCK, MANIFEST
 from reportgen.course.files import digest
+from reportgen.course.hashes import digest_of, unchanged
 from reportgen.output.editions import check_edition
-from reportgen.output.hashes import digest_of, unchanged
 from reportgen.output.manifest import JOURNAL, Manifest, Record, read_manifest
 from reportgen.problems import Invalid, Place, Problem
 
-LOCK, ASIDE = ".reportgen.lock", ".reportgen.tmp"
+ASIDE = ".reportgen.tmp"
 
 
 class Folder:

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import watchfiles
@@ -17,6 +18,7 @@ from reportgen.output.pool import GC_THRESHOLDS, Pool
 from reportgen.preview.server import Preview, start_server
 from reportgen.problems import Problem, collecting
 from reportgen.site.build import build, refresh
+from reportgen.site.freshness import course_stamp
 from reportgen.site.options import Options
 
 # An editor saves in a few steps; this many milliseconds of quiet mean that it has finished.
@@ -34,6 +36,7 @@ class Session:
     ) -> None:
         self.source, self.out, self.options, self.say = source, out, options, say
         self.preview = Preview(out, self.make_now)
+        self._occasion = options.occasion
         self.edited = threading.Event()
         self._building = threading.Lock()
         # In this process only, where the libraries and the templates stay loaded.
@@ -53,6 +56,10 @@ class Session:
         problems: list[Problem] = []
         with collecting(problems):
             course = Course(Sources(self.source))
+            if self.options.run_code:
+                # Failed code is tried again after an edit, but not after a file that it wrote.
+                stamp = course_stamp(course.sources, self.options)
+                self.options = replace(self.options, occasion=self._occasion + stamp)
             if watched := self.preview.watched():
                 with self._building:
                     self.preview.announce(

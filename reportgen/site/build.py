@@ -26,7 +26,6 @@ def build(
     pool: Pool,
     progress: Progress,
     stamp: str = "",
-    force: bool = False,
 ) -> Report:
     """`stamp` is recorded if all goes well, so that the next build can tell that nothing changed."""
     sources, context = course.sources, SiteContext.of(course, options)
@@ -36,7 +35,7 @@ def build(
     with opened(out, options.edition) as folder:
         builder = Builder(folder, pool, progress, problems=list(course.problems))
         jobs = whole_jobs(course, context)
-        builder.make(list(stale_jobs(jobs, course, folder, force)))
+        builder.make(list(stale_jobs(jobs, course, folder, options.force)))
         planned = {job.path(name) for job in jobs for name in job.products}
         folder.forget(partial(_is_gone, course, planned))
         builder.make(list(withdraw_outdated(jobs, course, folder)))

@@ -1,4 +1,4 @@
-"""Finds what a build of either edition would stumble on, and writes nothing."""
+"""Finds what a build of either edition would stumble on, and writes no output."""
 
 from dataclasses import replace
 
@@ -27,9 +27,9 @@ def _tried(job: Job) -> Composed:
     return replace(composed, products={}, problems=composed.problems + placed)
 
 
-def check(course: Course, pool: Pool) -> list[Problem]:
+def check(course: Course, pool: Pool, options: Options) -> list[Problem]:
     course.sources.check_has_material()
-    context = SiteContext.of(course, Options(teacher=True))
+    context = SiteContext.of(course, replace(options, teacher=True))
     jobs = whole_jobs(course, context)
     found: list[Problem] = []
     pool.grow(2 * len(jobs) // PAGES_PER_HELPER, prints=False)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from reportgen.code.running import Runner
 from reportgen.course.files import digest
 from reportgen.course.images import Image
 from reportgen.course.loading import Course
@@ -36,10 +38,16 @@ class SiteContext:
     design: Design
     logo: Image | None
     options: Options
+    root: Path
 
     @classmethod
     def of(cls, course: Course, options: Options) -> "SiteContext":
-        return cls(course.settings, course.design, course.logo, options)
+        return cls(course.settings, course.design, course.logo, options, course.sources.root)
+
+    @property
+    def runner(self) -> Runner:
+        asked = self.options
+        return Runner(self.root, asked.run_code, asked.force, self.settings.timeout, asked.occasion)
 
     def language(self, own: str | None = None) -> str:
         return self.options.language or own or self.settings.language
@@ -58,7 +66,7 @@ class SiteContext:
 
     @cached_property
     def _common_key(self) -> str:
-        shown = self.settings.model_copy(update={"order": [], "description": None})
+        shown = self.settings.model_copy(update={"order": [], "description": None, "timeout": 0})
         logo = self.logo and digest(self.logo.data)
         return key(product_key(), shown, logo, self.options.language, self.options.teacher)
 

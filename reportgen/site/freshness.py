@@ -1,16 +1,14 @@
 """Tells from content alone whether anything changed. It runs before any slow import."""
 
-import os
 import re
-import sys
 from functools import cache
 from pathlib import Path
 
 from reportgen.course.discovery import Sources
 from reportgen.course.files import MAX_FILE_BYTES, digest
-from reportgen.output.hashes import digest_of, unchanged
+from reportgen.course.hashes import digest_of, unchanged
 from reportgen.output.manifest import JOURNAL, read_manifest
-from reportgen.resources import PACKAGE, TEMPLATES
+from reportgen.resources import PACKAGE, TEMPLATES, installed_libraries
 from reportgen.site.options import Options
 
 # The libraries whose release can change an output.
@@ -31,11 +29,12 @@ def product_key() -> str:
     """Changes with our code, our templates and the libraries that draw the pages."""
     ours = {
         *PACKAGE.rglob("*.py"),
+        *PACKAGE.rglob("*.R"),
         *(path for path in TEMPLATES.rglob("*.*") if path.suffix != ".pyc"),
     }
-    folders = [folder for folder in sys.path if Path(folder).is_dir()]
-    names = (name for folder in folders for name in os.listdir(folder or "."))  # noqa: PTH208
-    return key(sorted(map(digest_of, ours)), sorted(set(filter(_LIBRARIES.fullmatch, names))))
+    return key(
+        sorted(map(digest_of, ours)), list(filter(_LIBRARIES.fullmatch, installed_libraries()))
+    )
 
 
 def course_stamp(sources: Sources, options: Options) -> str:

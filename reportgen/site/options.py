@@ -1,6 +1,7 @@
 """What a build was asked for."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 
 HANDOUT, HANDOUT_PDF = "index.html", "handout.pdf"
 SLIDES, SLIDES_PDF = "slides.html", "slides.pdf"
@@ -24,6 +25,10 @@ class Options:
     teacher: bool = False
     # Under `serve`, pages link to every format, and each is made when it is asked for.
     preview: bool = False
+    run_code: bool = False
+    # These two change no output, so they are left out of the repr, which is hashed.
+    force: bool = field(default=False, repr=False)
+    occasion: str = field(default_factory=lambda: os.urandom(8).hex(), repr=False)
 
     @property
     def edition(self) -> str:

@@ -1,19 +1,22 @@
 """Which outputs a build should have, and which of them it must make."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from reportgen.course.batches import Batch
+from reportgen.course.hashes import unchanged
 from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
 from reportgen.kinds.headlines import Headline
 from reportgen.output.folder import Folder
-from reportgen.output.hashes import unchanged
 from reportgen.site.context import SiteContext
 from reportgen.site.freshness import key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY, SUMMARY_BOOK
+
+_MAY_BE_CODE = re.compile(r"[`~]\s*(\{\s*(r|python)|r\s)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,13 @@ class Job:
 
     @cached_property
     def _content_key(self) -> str:
-        return key(self.item.id, self.item.source, self.item.content())
+        # Pages that were made with --run-code are not up to date for a build without it.
+        runs = (
+            self.context.options.run_code
+            and isinstance(self.item, Lecture)
+            and bool(_MAY_BE_CODE.search(self.item.text.content))
+        )
+        return key(self.item.id, self.item.source, self.item.content(), runs)
 
     def _sources(self, product: str) -> str:
         return key(self._content_key, self.context.key(self.item.kinds, product))

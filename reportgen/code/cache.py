@@ -1,0 +1,84 @@
+"""Keeps what code gave, in the course. A cache that cannot be read or written only costs time."""
+
+import contextlib
+import os
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import ConfigDict, TypeAdapter
+
+from reportgen.code.model import Outcome
+from reportgen.code.processes import Figures
+from reportgen.reading.files import MEGABYTE
+
+CACHE = ".reportgen-cache"
+MAX_BYTES, MAX_DAYS = 500 * MEGABYTE, 60
+_ENTRY = "entry.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    outcome: Outcome
+    # The hashes of the files that it depends on, by their paths from the root.
+    inputs: dict[str, str]
+    # The files that the code itself wrote.
+    written: list[str]
+    # The build that ran it.
+    occasion: str
+
+
+_STORED = TypeAdapter(list[Entry], config=ConfigDict(ser_json_inf_nan="constants"))
+
+
+class Slot:
+    """The place of one key's entry."""
+
+    def __init__(self, root: Path, key: str) -> None:
+        self._folder = root / CACHE
+        self._path = self._folder / f"{key[:32]}.zip"
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """Another process with the same code waits, and then finds the results."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):
+                self._folder.mkdir(exist_ok=True)
+                if not (ignore := self._folder / ".gitignore").exists():
+                    ignore.write_text("*\n", "utf-8")
+                stack.enter_context(FileLock(self._path.with_suffix(".lock")))
+            yield
+
+    def read(self) -> tuple[Entry, Figures] | None:
+        damage = (OSError, ValueError, KeyError, EOFError, RuntimeError, zlib.error)
+        try:
+            with zipfile.ZipFile(self._path) as archive:
+                files = {name: archive.read(name) for name in archive.namelist()}
+            (entry,) = _STORED.validate_json(files.pop(_ENTRY))
+        except (*damage, zipfile.BadZipFile):
+            return None
+        with contextlib.suppress(OSError):
+            self._path.touch()
+        return entry, files
+
+    def write(self, entry: Entry, figures: Figures) -> None:
+        with contextlib.suppress(OSError):
+            aside = self._path.with_suffix(".part")
+            with zipfile.ZipFile(aside, "w") as archive:
+                for name, data in (figures | {_ENTRY: _STORED.dump_json([entry])}).items():
+                    archive.writestr(name, data)
+            aside.replace(self._path)
+            self._prune()
+
+    def _prune(self) -> None:
+        """The entries that were used longest ago go first."""
+        oldest, size = time.time() - MAX_DAYS * 24 * 3600, 0
+        for path in sorted(self._folder.glob("*.zip"), key=os.path.getmtime, reverse=True):
+            size += (status := path.stat()).st_size
+            if size > MAX_BYTES or status.st_mtime < oldest:
+                for suffix in (".zip", ".lock", ".part"):
+                    path.with_suffix(suffix).unlink(missing_ok=True)
