@@ -125,7 +125,7 @@ def test_figures_are_reproducible_vectors_with_text(tmp_path):
         (Chunk("\nx <- c(1,\n2)\n\n# note\nlog(absent)\n3"), 6, "'absent' not found"),
         (Chunk("1\n2 3\n4"), 2, "unexpected numeric constant"),
         (Chunk("1", header="eval=absent"), 0, "'absent' not found"),
-        (Chunk("1", header="eval=)("), 0, "unexpected"),
+        (Chunk("1", header="eval=1 2"), 0, "unexpected"),
         (Chunk("quit()"), 0, "quit()"),
         (Chunk("t$pp", inline=True), 0, "no result `pp`"),
         (Chunk("1\nstructure(list(), class='htmlwidget')"), 2, "interactive widget"),

@@ -10,7 +10,8 @@ run_request <- function() {
   reg.finalizer(state, onexit = TRUE, function(...) {
     if (is.null(state$finished)) finish("the code ended R with quit(); remove that call")
   })
-  finish(tryCatch(knit_request(read_json(file.path(work, "request.json"))), error = error_text))
+  problem <- tryCatch(knit_request(read_json(file.path(work, "request.json"))), error = error_text)
+  finish(problem)
 }
 
 finish <- function(problem) {
