@@ -1,7 +1,6 @@
 """The Python engine, started as the runner starts it."""
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -65,6 +64,14 @@ x * 7"""
     ]
 
 
+def test_c_output_is_kept_and_addresses_are_not(folder):
+    chunks = ["import ctypes; ctypes.CDLL(None).printf(b'from C');", "object()"]
+    assert shown(run(folder, *chunks)) == [
+        [("printed", "from C")],
+        [("printed", "<object object>")],
+    ]
+
+
 def test_options(folder):
     outcome = run(
         folder,
@@ -85,7 +92,7 @@ def test_options(folder):
 
 
 def test_given_and_inline_values(folder):
-    given = {"t": {"values": [{"mean": 0.25}], "ratio": math.inf, "none": None}}
+    given = {"t": {"values": [{"mean": 0.25}], "ratio": "inf", "none": None}}
     sources = [
         "t.values[0].mean",
         "t['ratio']",

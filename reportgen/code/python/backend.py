@@ -44,7 +44,7 @@ class _Manager(FigureManagerBase):
 
 
 class FigureCanvas(FigureCanvasAgg):
-    manager_class = _Manager  # type: ignore[assignment]
+    manager_class = _Manager
 
 
 class _Commas(ticker.Formatter):

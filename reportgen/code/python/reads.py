@@ -27,6 +27,7 @@ class Reads:
         self.read: set[Path] = set()
         self.made: set[Path] = set()
         libraries = [sysconfig.get_path("stdlib"), site.getusersitepackages()]
+        libraries += [entry for entry in sys.path if entry.endswith(".zip")]
         self.foreign = [work, PACKAGE, *libraries, *site.getsitepackages(), "/proc", "/sys", "/dev"]
         sys.addaudithook(self._hear)
 
@@ -51,7 +52,7 @@ class Reads:
         files = {
             Path(file) for module in modules if isinstance(file := module.get("__file__"), str)
         }
-        foreign = tuple(os.path.normpath(folder) + os.sep for folder in self.foreign)
+        foreign = tuple(os.path.normpath(str(folder)) + os.sep for folder in self.foreign)
         paths = {os.path.normpath(path) for path in self.read | files if path.is_absolute()}
         return sorted(path for path in paths if not (path + os.sep).startswith(foreign))
 

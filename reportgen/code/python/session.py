@@ -6,6 +6,7 @@ import json
 import os
 import pprint
 import random
+import re
 import site
 import sys
 import traceback
@@ -25,6 +26,8 @@ from reportgen.code.python.style import Style
 from reportgen.code.python.transcript import Transcript
 
 _PLOTTING = ("matplotlib", "mpl_toolkits", "seaborn")
+# Where an object lies in memory differs from one build to the next.
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 
 
 def main(folder: str) -> None:
@@ -83,7 +86,7 @@ class Session:
             elif markdown := _markdown(value):
                 self.transcript.add(Output("markdown", markdown))
             elif not _is_artwork(value):
-                self.transcript.add(Output("printed", _text(value) + "\n"))
+                self.transcript.add(Output("printed", _ADDRESS.sub(">", _text(value)) + "\n"))
 
     def _evaluate(self, chunk: Chunk, name: str) -> Any:
         program = source.prepare(chunk.source, name, chunk.inline)
@@ -137,9 +140,7 @@ class Session:
 
     def _warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         # Whatever backend the code chose, its open figures are shown at the chunk's end.
-        if "is non-interactive, and thus cannot be shown" in str(message):
-            self._open_figures()
-        else:
+        if "is non-interactive, and thus cannot be shown" not in str(message):
             self.transcript.add(Output("warning", f"{category.__name__}: {message}\n"))
 
 

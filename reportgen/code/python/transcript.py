@@ -1,6 +1,7 @@
 """All that a chunk shows, in order, whether Python, C or another program wrote it."""
 
 import codecs
+import ctypes
 import io
 import os
 import sys
@@ -39,6 +40,9 @@ class Transcript:
 
     def take(self) -> list[Output]:
         """What was shown since the last call, with each run of writes joined."""
+        if os.name == "posix":
+            # C's printf holds its text back when it writes to a file.
+            ctypes.CDLL(None).fflush(None)
         self.collect()
         outputs, self.outputs, self.characters = self.outputs, [], 0
         joined: list[Output] = []

@@ -28,6 +28,8 @@ class Results(dict[str, Any]):
 def given(value: Any) -> Any:
     if isinstance(value, dict):
         return Results({key: given(item) for key, item in value.items()})
+    if value in ("inf", "-inf"):
+        return float(value)
     return [given(item) for item in value] if isinstance(value, list) else value
 
 
@@ -63,6 +65,8 @@ def inline(value: Any) -> Output:
 def tables(value: Any, language: str) -> list[Output]:
     """A data frame or a series as a table, with a note if it was cut; nothing for anything else."""
     names = {kind.__name__ for kind in type(value).__mro__}
+    if "Styler" in names and is_from(value, "pandas"):
+        raise TypeError("a table takes the course's style: show the data frame without `.style`")
     if not is_from(value, "pandas", "polars") or not names & {"DataFrame", "Series"}:
         return []
     frame = value
