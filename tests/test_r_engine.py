@@ -14,7 +14,7 @@ import reportgen.code
 from reportgen.code.model import Chunk, Request
 
 ENGINE = Path(reportgen.code.__file__).with_name("engine.R")
-VALUES = {"t": {"ppv": 0.25, "tiny": 1e-05, "ends": [1, None, math.inf], "name": 'ação "😀"\n'}}
+VALUES = {"t": {"ppv": 0.25, "tiny": 1e-05, "ends": [1, None, "inf"], "name": 'ação "😀"\n'}}
 
 
 def run(folder, *chunks, **environment):
@@ -127,6 +127,7 @@ def test_figures_are_reproducible_vectors_with_text(tmp_path):
         (Chunk("1", header="eval=absent"), 0, "'absent' not found"),
         (Chunk("1", header="eval=1 2"), 0, "unexpected"),
         (Chunk("quit()"), 0, "quit()"),
+        (Chunk("knitr::knit_exit()"), 0, "knit_exit()"),
         (Chunk("t$pp", inline=True), 0, "no result `pp`"),
         (Chunk("1\nstructure(list(), class='htmlwidget')"), 2, "interactive widget"),
     ],

@@ -25,7 +25,8 @@ note_paths <- function(expression) {
     arguments <- match.call(list.files, expression)
     folders <- Sys.glob(if (is.null(arguments$path)) "." else path_patterns(arguments$path))
     pattern <- if (is.character(arguments$pattern)) arguments$pattern
-    note_files(list.files(folders, pattern, full.names = TRUE, recursive = !is.null(arguments$recursive)))
+    deep <- !is.null(arguments$recursive)
+    note_files(list.files(folders, pattern, full.names = TRUE, recursive = deep))
   } else if (name %in% c(names(JOINERS), "sprintf", "Sys.glob")) {
     patterns <- path_patterns(expression)
     note_files(Sys.glob(patterns[grepl("[[:alpha:]]", patterns)]))

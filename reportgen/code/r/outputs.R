@@ -28,7 +28,7 @@ output_hooks <- function() {
 }
 
 plot_hook <- function(x, options) {
-  if (options$fig.show == "hide") return("")
+  if (options$fig.show == "hide" || !options$include) return("")
   note_files(x)
   if (!grepl("[.]pdf$", x, ignore.case = TRUE)) {
     caption <- gsub("([][])", "\\\\\\1", c(options$fig.cap, options$fig.alt, "")[1])

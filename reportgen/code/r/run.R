@@ -42,9 +42,10 @@ knit_request <- function(request) {
   configure_knitr()
   give_values(request$values)
   set.seed(request$seed %% .Machine$integer.max)
-  knitr::knit(text = c(document, start_line(length(state$chunks) + 1)), envir = globalenv(),
-              quiet = TRUE)
-  NULL
+  knitr::knit(text = document, envir = globalenv(), quiet = TRUE)
+  if (length(state$results) < length(state$chunks)) {
+    "knit_exit() cannot end a lecture early; remove it, and what follows it"
+  }
 }
 
 # An inline expression before each chunk tells us that knitr has got there.
@@ -69,7 +70,6 @@ chunk_lines <- function(index) {
 }
 
 start_chunk <- function(index) {
-  if (index > length(state$chunks)) return("")
   state$position <- index - 1
   state$line <- 0
   writeLines(sprintf("%d", index - 1L), file.path(work, "current"))

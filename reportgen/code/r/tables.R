@@ -36,7 +36,7 @@ pipe_table <- function(text) {
 # The "simple" and "rst" formats: a rule marks the columns, and padding tells their alignment.
 ruled_table <- function(text) {
   lines <- body_of(text)
-  rules <- grepl("^(-+( +-+)*|=+( +=+)*) *$", lines)
+  rules <- grepl("^ ?(-+( +-+)*|=+( +=+)*) *$", lines)
   starts <- gregexpr("[-=]+", lines[rules][1])[[1]]
   ends <- starts + attr(starts, "match.length") - 1
   rows <- lapply(lines[!rules], substring, starts, ends)
@@ -49,7 +49,7 @@ ruled_table <- function(text) {
 }
 
 html_table <- function(text) {
-  plain <- function(html) unescape_html(gsub("</?[a-zA-Z][^>]*>", "", html))
+  plain <- function(html) unescape_html(gsub("</?[a-zA-Z][^<>]*>", "", html))
   lines <- captures(text, "(?s)<tr\\b[^>]*>(.*?)</tr>")
   rows <- lapply(lines, function(line) {
     cells <- captures(line, "(?s)(<t[hd]\\b.*?</t[hd]>)")
@@ -68,8 +68,8 @@ html_table <- function(text) {
 latex_table <- function(text) {
   plain <- function(latex) {
     latex <- gsub("\\\\([#$%&_{}])", "\\1", latex)
-    signs <- c(textasciitilde = "~", textasciicircum = "^", textbackslash = "\\")
-    for (name in names(signs)) latex <- gsub(paste0("\\", name, "{}"), signs[[name]], latex, fixed = TRUE)
+    signs <- c(textasciitilde = "~", textasciicircum = "^", textbackslash = "\\\\")
+    for (name in names(signs)) latex <- gsub(sprintf("\\\\%s\\{\\}", name), signs[[name]], latex)
     latex
   }
   lines <- grep("\\\\\\\\$", lines_of(text), value = TRUE)
@@ -90,9 +90,10 @@ TABLE_FORMATS <- list(
     "(?m)", CAPTION, "?^\\|.*\\|\\n\\|(?::?-+:?\\|)+$(?:\\n\\|.*\\|$)*"
   )),
   list(read = ruled_table, pattern = "(?m)^(=+(?: +=+)*) *\\n(?:.+\\n)+\\1 *$"),
-  # One rule alone would be a heading's underline, unless a caption comes before it.
+  # One rule alone would be a heading's underline, unless it is indented or has a caption.
   list(read = ruled_table, pattern = paste0(
-    "(?m)(?:", CAPTION, "(?:.+\\n)?-+(?: +-+)*|^(?:.+\\n)?-{2,}(?:  -{2,})+) *(?:\\n.+)+"
+    "(?m)(?:", CAPTION, "(?:.+\\n)? ?-+(?: +-+)*",
+    "|^(?:.+\\n)?-{2,}(?:  -{2,})+|^ .+\\n -{2,}) *(?:\\n.+)+"
   ))
 )
 

@@ -8,10 +8,10 @@ as_vector <- function(x) {
 }
 
 as_results <- function(x) {
-  x <- as_vector(x)
-  if (!is.list(x)) return(x)
+  # JSON has no infinity, so `compute` prints it as a text.
+  if (!is.list(x)) return(if (x %in% c("inf", "-inf")) as.numeric(x) else x)
   x <- lapply(x, as_results)
-  if (is.null(names(x))) x else structure(x, class = c("reportgen_results", "list"))
+  if (is.null(names(x))) as_vector(x) else structure(x, class = c("reportgen_results", "list"))
 }
 
 give_values <- function(values) {
