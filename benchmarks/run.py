@@ -29,6 +29,26 @@ test: {sensitivity: 0.9, specificity: 0.8}
 sequences: ["+++"]
 sections: [problem, tables, icons, theorem, curves, odds, sequences]
 """
+SLOW_LECTURE = """---
+title: Simulation
+---
+
+## In R
+
+```{r}
+Sys.sleep(5)
+hist(rbeta(1000, 2, 8))
+```
+
+## In Python
+
+```{python}
+import time
+time.sleep(5)
+print(sum(range(10)))
+```
+
+The prose ends in """
 LARGE = {
     "n-of-10-billion.yaml": "kind: proportion\nn: 10000000000\ny: 1700000000\ntheta0: 0.17",
     "grid-of-10001.yaml": "kind: discrete\ngrid: {from: 0, to: 1, step: 0.0001}\nbinomial: {n: 80, y: 19}",
@@ -90,17 +110,16 @@ def r_html(work):
     return timed(["Rscript", "-e", render], cwd=work)[0]
 
 
-def edits_under_serve(work, count=7):
-    """From saving the file until the server gives the page with the new number."""
-    source = work / "served/a.yaml"
+def edits_under_serve(source, text, *options, count=7):
+    """From saving the file until the server gives the page with the new number, which ends `text`."""
     source.parent.mkdir(exist_ok=True)
-    source.write_text(HANDOUT + "prevalence: 0.011\n")
-    command = [*REPORTGEN, "serve", source.parent, "--port", "0"]
+    source.write_text(text + "0,011\n")
+    command = [*REPORTGEN, "serve", source.parent, "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         page = re.search(r"http://\S+", server.stderr.readline())[0] + "a/index.html"
         for edit in range(count + 1):
             start = time.perf_counter()
-            source.write_text(HANDOUT + f"prevalence: 0.0{edit + 2}17\n")
+            source.write_text(text + f"0,0{edit + 2}17\n")
             while f"0,0{edit + 2}17".encode() not in urllib.request.urlopen(page).read():
                 time.sleep(0.01)
             if edit:
@@ -120,7 +139,7 @@ def side_by_side(work, runs):
         seconds["exam"].append(class_of_sixty(work))
         seconds["forty"].append(ours(work, batch(40))[0])
         seconds["again"] += [ours(work, batch(40), cold=False)[0] for _ in range(3)]
-    seconds["serve"] = list(edits_under_serve(work))
+    seconds["serve"] = list(edits_under_serve(work / "served/a.yaml", HANDOUT + "prevalence: "))
     large, peak = ours(work, batch(400))
     median = {name: statistics.median(times) for name, times in seconds.items()}
     print("| work | reportgen | R Markdown | ratio |\n|---|---|---|---|")
@@ -137,6 +156,24 @@ def side_by_side(work, runs):
     print(
         f"\n400 handouts: {large:.0f} s, {large / median['forty']:.1f} times the 40; at most {peak:.0f} MB.\n"
     )
+
+
+def prose_edits(work, runs):
+    source = work / "with-code/a.md"
+    source.parent.mkdir()
+
+    def built(number, *options):
+        source.write_text(f"{SLOW_LECTURE}{number}\n")
+        return timed([*REPORTGEN, "build", source, "-o", work / "coded", "--run-code", *options])[0]
+
+    seconds = {"the first build": [built(0)]}
+    seconds["a prose edit, all four files"] = [built(1 + run) for run in range(runs)]
+    seconds["a prose edit, HTML"] = [built(-1 - run, "--format", "html") for run in range(runs)]
+    seconds["a prose edit under `serve`"] = edits_under_serve(source, SLOW_LECTURE, "--run-code")
+    print("| a lecture whose chunks take ten seconds | time |\n|---|---|")
+    for label, times in seconds.items():
+        print(f"| {label} | {statistics.median(times):.2f} s |")
+    print()
 
 
 def on_their_own(work, runs):
@@ -166,10 +203,12 @@ def on_their_own(work, runs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    runs = parser.parse_args().runs
+    cases = {case.__name__: case for case in (side_by_side, prose_edits, on_their_own)}
+    parser.add_argument("--only", choices=cases)
+    asked = parser.parse_args()
     if not shutil.which("Rscript"):
         sys.exit("R Markdown is not installed: see docs/performance.md")
     compileall.compile_dir(PACKAGE, quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
-        side_by_side(Path(folder), runs)
-        on_their_own(Path(folder), runs)
+        for name in [asked.only] if asked.only else cases:
+            cases[name](Path(folder), asked.runs)

@@ -26,6 +26,10 @@ jobs:
           python-version: "3.12"
       - run: sudo apt-get update && sudo apt-get install -y libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
       - run: pip install "git+$REPORTGEN_REPOSITORY"
+      # For lectures with R or Python chunks, add --run-code to the build: the code then has this
+      # job's rights. Uncomment what it needs, and name your own packages:
+      # - run: sudo apt-get install -y r-base-core r-cran-knitr r-cran-ggplot2
+      # - run: pip install pandas
       - run: reportgen build scenarios -o output
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -1,0 +1,181 @@
+"""When code runs, when it does not, and that it leaves nothing running."""
+
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import openpyxl
+import psutil
+import pytest
+
+from reportgen.code import cache, processes
+from reportgen.code.model import Chunk, Request
+from reportgen.code.running import Runner
+from reportgen.course.hashes import unchanged
+
+COUNT = 'print("x", end="", file=open("runs.txt", "a"))\n'
+# The grandchild leaves both its parent and its process group.
+HANG = """import subprocess, sys, time
+inner = "import os, time; print(os.getpid(), file=open('pid', 'w'), flush=True); time.sleep(99)"
+outer = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', {inner!r}], start_new_session=True)"
+subprocess.run([sys.executable, "-c", outer])
+time.sleep(99)"""
+
+
+def ran(root, *sources, language="python", uses=None, values=None, **options):
+    request = Request([Chunk(it) for it in sources], values or {}, 1, "en", "#17456e")
+    return Runner(root, True, **options).run(language, request, root, {} if uses is None else uses)
+
+
+def printed(result):
+    assert not result.failure
+    outputs = (it for chunk in result.results for it in chunk.outputs)
+    return "".join(it.text for it in outputs if it.kind == "printed").strip("# \n")
+
+
+def runs(root):
+    return len((root / "runs.txt").read_text())
+
+
+def soon(condition):
+    for _ in range(1200):
+        if condition():
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def test_results_are_kept_until_the_values_change_or_a_build_forces(tmp_path):
+    code = COUNT + "print(6 * 7)"
+    assert printed(ran(tmp_path, code)) == printed(ran(tmp_path, code)) == "42"
+    assert runs(tmp_path) == 1
+    assert (tmp_path / cache.CACHE / ".gitignore").read_text() == "*\n"
+    ran(tmp_path, code, values={"t": {"ppv": 0.5}})
+    for _ in range(2):
+        ran(tmp_path, code, force=True, occasion="one build")
+    assert runs(tmp_path) == 3
+
+
+def test_the_same_code_at_the_same_time_runs_once(tmp_path):
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda _: printed(ran(tmp_path, COUNT + "print(1)")), range(3)))
+    assert (results, runs(tmp_path)) == (["1"] * 3, 1)
+
+
+def test_a_failure_is_tried_again_only_by_the_next_build(tmp_path):
+    for occasion in "aab":
+        assert (
+            "ZeroDivisionError" in ran(tmp_path, COUNT + "1/0", occasion=occasion).failure.message
+        )
+    assert runs(tmp_path) == 2
+
+
+def test_a_workbook_read_outside_python_is_followed_under_a_computed_name(tmp_path):
+    code = """from python_calamine import CalamineWorkbook as Book
+print(Book.from_path(f"ano{2000 + 24}.xlsx").get_sheet_by_index(0).to_python()[0][0])"""
+    for word in ("um", "dois"):
+        book = openpyxl.Workbook()
+        book.active.append([word])
+        book.save(tmp_path / "ano2024.xlsx")
+        assert printed(ran(tmp_path, code)) == word
+
+
+def test_r_follows_a_sourced_script_and_a_folder_of_data(tmp_path):
+    (tmp_path / "dados").mkdir()
+    script, uses = tmp_path / "ler.R", {}
+
+    def total():
+        uses.clear()
+        answer = printed(ran(tmp_path, 'source("ler.R")\ncat(x)', language="r", uses=uses))
+        assert unchanged(tmp_path, uses)
+        return answer
+
+    script.write_text('x <- sum(file.size(list.files("dados", full.names = TRUE)))\n')
+    (tmp_path / "dados/a").write_text("12345")
+    assert total() == "5"
+    for change, expected in (
+        (lambda: (tmp_path / "dados/b").write_text("12"), "7"),
+        ((tmp_path / "dados/a").unlink, "2"),
+        (lambda: script.write_text("x <- 9\n"), "9"),
+    ):
+        change()
+        assert not unchanged(tmp_path, uses)
+        assert total() == expected
+
+
+def test_a_file_saved_during_the_run_leaves_no_stale_result(tmp_path):
+    (tmp_path / "n.txt").write_text("1")
+    code = """import os, time
+print(open("n.txt").read())
+os.makedirs(".read", exist_ok=True)
+while not os.path.exists(".go"): time.sleep(0.01)"""
+    with ThreadPoolExecutor() as pool:
+        result = pool.submit(ran, tmp_path, code)
+        assert soon((tmp_path / ".read").exists)
+        (tmp_path / "n.txt").write_text("22")
+        (tmp_path / ".go").touch()
+    assert printed(result.result()) == "22"
+
+
+def test_a_damaged_or_unwritable_cache_still_gives_results(tmp_path):
+    (tmp_path / cache.CACHE).write_text("in the way")
+    assert printed(ran(tmp_path, "print(1)")) == "1"
+    (tmp_path / cache.CACHE).unlink()
+    ran(tmp_path, "print(1)")
+    (entry,) = (tmp_path / cache.CACHE).glob("*.zip")
+    entry.write_bytes(entry.read_bytes()[:40])
+    assert printed(ran(tmp_path, "print(1)")) == "1"
+
+
+def test_the_oldest_entries_are_pruned(tmp_path, monkeypatch):
+    ran(tmp_path, "print(1)")
+    (first,) = (tmp_path / cache.CACHE).glob("*.zip")
+    monkeypatch.setattr(cache, "MAX_BYTES", first.stat().st_size * 1.5)
+    ran(tmp_path, "print(2)")
+    (kept,) = (tmp_path / cache.CACHE).glob("*.zip")
+    assert kept != first
+
+
+@pytest.mark.parametrize(("language", "hang"), [("python", HANG), ("r", "repeat {}")])
+def test_the_time_limit_names_the_chunk_and_the_remedy(tmp_path, language, hang):
+    failure = ran(tmp_path, "1", hang, language=language, time_limit=3).failure
+    assert failure.chunk == 1
+    assert "timeout:" in failure.message
+    if language == "python":
+        assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_one_that_asked(tmp_path, ending):
+    program = f"""from pathlib import Path
+from reportgen.code.model import *
+from reportgen.code.running import Runner
+Runner(Path(), True).run("python", Request([Chunk({HANG!r})], {{}}, 1, "en", "#17456e"), Path(), {{}})"""
+    pid = tmp_path / "pid"
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path) as asker:
+        assert soon(lambda: pid.exists() and pid.read_text())
+        started = psutil.Process(asker.pid).children(recursive=True)
+        asker.send_signal(ending)
+    assert int(pid.read_text()) in [it.pid for it in started]
+    assert soon(lambda: not any(it.is_running() and it.status() != "zombie" for it in started))
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("input()", "EOFError"),
+        ("import os\nos._exit(3)", "status 3"),
+        ("print('x' * 5000)", "limit of"),
+    ],
+)
+def test_waiting_for_input_a_crash_and_a_flood_are_failures(tmp_path, monkeypatch, code, said):
+    monkeypatch.setattr(processes, "MAX_TEXT_BYTES", 4000)
+    failure = ran(tmp_path, "1", code).failure
+    assert (failure.chunk, said in failure.message) == (1, True)
+
+
+def test_without_r_the_failure_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "r-cran-knitr" in ran(tmp_path, "1", language="r").failure.message
