@@ -21,9 +21,10 @@ def test_examples(site, path):
         elif name or (language == "yaml" and re.match("(kind|tipo):", content)):
             site.write(name or f"example-{number}.yaml", content)
     if any(site.source.iterdir()):
-        checked = run("check", site.source)
+        flags = ["--run-code"] * (path.name == "code.md")
+        checked = run("check", site.source, *flags)
         assert checked.exit_code == 0, checked.stderr
-        site.html()
+        site.html(*flags)
     for target in re.findall(
         r"\]\((?!\w+:|#)([^)#]+)", BLOCK.sub("", re.sub("`[^`\n]+`", "", text))
     ):

@@ -42,7 +42,7 @@ REFUSED = {
     "| verso": "start with a bar",
     "#. um": "with 1.",
     "(@) exemplo": "(@)",
-    "```{r a, echo=TRUE}\nx\n```": "chunk",
+    "```{r a, echo=TRUE}\nx\n```": "--run-code",
 }
 
 

@@ -10,6 +10,8 @@ from reportgen.document.nodes import Node, find
 MEDIA = ("handout", "slides")
 # The boxes that only the teacher's edition has.
 HIDDEN = ("solution", "notes")
+# The language of a code block that holds what a chunk printed.
+OUTPUT = "output"
 # The boxes that are numbered, each kind on its own.
 STATEMENTS = (
     "theorem",

@@ -38,7 +38,7 @@ class Paper:
     def composer(self) -> Composer:
         files = NamedFiles(self.root, self.folder)
         works = Bibliography(self.exam, self.context.settings, files, self.theme)
-        return Composer(self.theme, files, works)
+        return Composer(self.theme, files, works, self.context.runner)
 
     def composed(
         self, position: int, drawn: Computed | None, composer: Composer | None = None

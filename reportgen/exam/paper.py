@@ -1,9 +1,10 @@
 """One student's questions, with their numbers and their answers, as blocks to lay out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
+from reportgen.code.running import Runner
 from reportgen.course.files import NamedFiles
 from reportgen.document import inline
 from reportgen.document.blocks import Block, Item, Items, Paragraph, for_medium
@@ -16,7 +17,7 @@ from reportgen.formats import Numbers
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
-from reportgen.markup.lines import own_lines
+from reportgen.markup.lines import Line, own_lines
 from reportgen.markup.titles import read_title
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.imported import pdf_figure
@@ -29,6 +30,7 @@ from reportgen.questions.routes import USUAL_DIGITS
 from reportgen.reading.files import Text
 from reportgen.slides.fitting import on_paper
 from reportgen.templating.bibliography import Bibliography
+from reportgen.templating.chunks import Filled, Weaver
 from reportgen.templating.lectures import LectureSurroundings, filled_lines, own_values
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
@@ -99,9 +101,22 @@ class _Drawn(NamedTuple):
 class Composer:
     """Turns Markdown into blocks for one paper. Papers and keys share it, and layouts pick."""
 
-    def __init__(self, theme: Theme, files: NamedFiles, works: Bibliography) -> None:
+    def __init__(
+        self, theme: Theme, files: NamedFiles, works: Bibliography, runner: Runner
+    ) -> None:
         self.theme, self.content, self._works = theme, Content(), works
-        self._parser = theme.parser(self.content, LectureSurroundings(files, pdf_figure, {}))
+        surroundings = LectureSurroundings(files, pdf_figure, {})
+        self._parser = theme.parser(self.content, surroundings)
+        self._weaver = Weaver(runner, theme, surroundings)
+        # The lines of the question's own texts that are still to be read, in order.
+        self._waiting: dict[Text, list[list[Line]]] = {}
+
+    def _fill(self, texts: list[Text], values: dict[str, Any], weaver: Weaver) -> None:
+        """All at once, since the code in them shares one state."""
+        filled = [Filled(it, 0, list(filled_lines(it, 0, self.theme, values))) for it in texts]
+        self._waiting = {}
+        for text, lines in zip(texts, weaver.woven(filled), strict=True):
+            self._waiting.setdefault(text, []).append(lines)
 
     def blocks(
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
@@ -139,11 +154,9 @@ class Composer:
         self, text: Text | str | None, values: dict[str, Any], secret: bool = False
     ) -> list[Block]:
         """`secret` text is for the key alone, and keeps its notes and solutions."""
-        lines = (
-            own_lines(text or "")
-            if not isinstance(text, Text)
-            else list(filled_lines(text, 0, self.theme, values))
-        )
+        if isinstance(text, Text) and not self._waiting.get(text):
+            self._fill([text], values, self._weaver)
+        lines = self._waiting[text].pop(0) if isinstance(text, Text) else own_lines(text or "")
         scope = Scope.HIDDEN if secret else Scope.HANDOUT
         return list(for_medium(self._parser.read(lines, secret, scope), "handout"))
 
@@ -167,6 +180,13 @@ class Composer:
             values = own_values(sections)
             answers = [it.answer.value for it in ready if it and it.answer]
             drawn = _Drawn(values, sections.theme.numbers, answers, wording)
+        own = [it for part in written.ask for it in (part.text, part.answer, *part.own_choices)]
+        weaver = replace(
+            self._weaver,
+            scenarios={"t": computed} if computed else {},
+            seed=shuffled_number(*salt, "code") % 2**31,
+        )
+        self._fill([it for it in (statement, *own) if isinstance(it, Text)], drawn.values, weaver)
         # A question stands alone in Moodle, so its labels are its own.
         self._parser.labels.by_label.clear()
         opening = self._read(statement, drawn.values)

@@ -182,7 +182,7 @@ def _language(info: str) -> str:
     """Of a code block that opens with r, {.r} or {#name .r}."""
     if chunk := re.match(r"\{\s*(\w+)\s*(?:[,}]|\s[^\s=])", info):
         hint = f"to show its code, open it with ```{chunk[1]}; otherwise remove it"
-        raise Invalid("this is a chunk, and no code is run", hint)
+        raise Invalid("a chunk is not run here", hint)
     named = re.match(r"\{(?:[^}]*?\s)??\.([\w+-]+)|([^\s{,]+)", info)
     return named[1] or named[2] if named else ""
 

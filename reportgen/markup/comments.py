@@ -10,8 +10,8 @@ from reportgen.problems import Invalid, Place
 
 MAX_LINE = 50_000
 CODE_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`+)(?!`)(?:<!--)?(?:(?!<!--).)*?(?<!`)\1(?!`)|<!--")
-_CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
-_VERBATIM = re.compile(
+CODE_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
+VERBATIM = re.compile(
     r"((?:[^%`]|\\%)*?)\\begin\{([vV]erbatim\*?|lstlisting|minted)\}(\[.*?\])?(?:(?<=minted\}|.{6}\])\{(\w+)\})?(.*)"
 )
 _BLOCK_NAME = re.compile(r" *:{3,}\s*\{?\s*\.?(\w+)")
@@ -25,27 +25,17 @@ def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
             line = _uncommented(line, source)
             if not line.text.strip():
                 continue
-        if opening := _CODE_FENCE.fullmatch(line.text):
+        if opening := CODE_FENCE.fullmatch(line.text):
             if raw := re.fullmatch(r"\{=(\w+)\}\s*", opening[2]):
                 *inner, _ = _code(opening, line.place, source)
                 yield from _raw(raw[1], line, inner)
             else:
-                code = [line._replace(code=True), *_code(opening, line.place, source)]
-                yield from _shown_chunk(code) if opening[2].startswith("{") else code
-        elif verbatim := _VERBATIM.fullmatch(line.text):
+                yield line._replace(code=True)
+                yield from _code(opening, line.place, source)
+        elif verbatim := VERBATIM.fullmatch(line.text):
             yield from _verbatim(verbatim, line, source)
         else:
             yield line
-
-
-def _shown_chunk(code: list[Line]) -> list[Line]:
-    """R Markdown and Quarto hide a chunk's code with an option."""
-    options = [code[0].text, *(it.text for it in code if it.text.lstrip().startswith("#|"))]
-    off = re.findall(r"\b(include|echo) *[=:] *(?:FALSE|F|[fF]alse)\b", " ".join(options))
-    if off and "include" not in off:
-        hint = "put its result in its place, as text or as an image"
-        raise Invalid("this chunk hides its code, and no code is run", hint, place=code[0].place)
-    return [] if off else code
 
 
 def _raw(language: str, opening: Line, lines: list[Line]) -> Iterator[Line]:
@@ -87,6 +77,11 @@ def _checked(line: Line) -> Line:
     return line._replace(text=shield.with_own_braces(line.text))
 
 
+def closes(ticks: str, text: str) -> bool:
+    bare = text.strip(" >\t")
+    return bare.startswith(ticks) and not bare.strip(ticks[0])
+
+
 def _code(opening: re.Match[str], start: Place | None, source: Iterator[Line]) -> Iterator[Line]:
     ticks, language = opening.groups()
     for line in source:
@@ -99,8 +94,7 @@ def _code(opening: re.Match[str], start: Place | None, source: Iterator[Line]) -
             message = "this code block runs into a ::: block"
             raise Invalid(message, f"close it with {ticks}", place=start)
         yield line._replace(code=True)
-        bare = line.text.strip(" >\t")
-        if bare.startswith(ticks) and not bare.strip(ticks[0]):
+        if closes(ticks, line.text):
             return
     raise Invalid("this code block is never closed", f"close it with {ticks}", place=start)
 

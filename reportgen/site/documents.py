@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from reportgen.code.options import defaults_in
 from reportgen.course.batches import Batch
 from reportgen.course.characters import locating_characters
 from reportgen.course.discovery import is_notebook
@@ -41,6 +42,7 @@ from reportgen.site.overview import Overview, variant_name
 from reportgen.site.pages import Document
 from reportgen.site.plan import Job
 from reportgen.site.published import live_scenarios
+from reportgen.templating.chunks import Filled, Weaver
 from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.lectures import LectureSurroundings, lecture_lines
 from reportgen.templating.references import with_works
@@ -83,10 +85,10 @@ def compose(job: Job) -> Composed:
     return composed
 
 
-def _document(job: Job, composed: Composed) -> Document:
+def _document(job: Job, composed: Composed, runs_code: bool = True) -> Document:
     if isinstance(job.item, Lecture):
         with pointing_elsewhere(job.item):
-            return _lecture(job.item, job, composed)
+            return _lecture(job.item, job, composed, runs_code)
     if isinstance(job.item, Batch):
         return _overview(job.item, job, composed)
     return _scenario(job.item, job, composed)
@@ -94,7 +96,7 @@ def _document(job: Job, composed: Composed) -> Document:
 
 def _as_students_see(context: SiteContext, uses: dict[str, str], item: Item) -> Blocks:
     context = replace(context, options=replace(context.options, teacher=False))
-    return _document(Job(item, context, ()), Composed(uses=uses)).blocks
+    return _document(Job(item, context, ()), Composed(uses=uses), runs_code=False).blocks
 
 
 def _about(job: Job, listing: dict[str, str], **more: Any) -> dict[str, Any]:
@@ -137,7 +139,7 @@ def _overview(batch: Batch, job: Job, composed: Composed) -> Document:
     return Document(blocks, theme, _about(job, composed.listing))
 
 
-def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
+def _lecture(lecture: Lecture, job: Job, composed: Composed, runs_code: bool) -> Document:
     front, context, content = lecture.spec, job.context, Content()
     theme = theme_for(context.design, context.language(front.language), 3)
     files = NamedFiles(lecture.root, (lecture.root / lecture.source).parent, composed.uses)
@@ -145,9 +147,15 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed) -> Document:
     anchors = Anchors(lecture.linked, partial(_as_students_see, context, composed.uses))
     surroundings = LectureSurroundings(files, pdf_figure, lecture.pages, web_page, anchors.check)
     live = live_scenarios(lecture, context, theme, content)
-    lines, works = with_works(
-        lecture_lines(lecture, theme, live), lecture, context.settings, files, theme
+    weaver = Weaver(
+        context.runner if runs_code else None,
+        theme,
+        surroundings,
+        {alias: it.computed(keep=True) for alias, it in lecture.scenarios.items()},
+        partial(defaults_in, lecture.text, lecture.front_lines),
     )
+    filled = Filled(lecture.text, lecture.front_lines, lecture_lines(lecture, theme, live))
+    lines, works = with_works(weaver.woven([filled])[0], lecture, context.settings, files, theme)
 
     def new_parser() -> Parser:
         parser, problems = theme.parser(content, surroundings), list[Problem]()

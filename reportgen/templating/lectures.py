@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from jinja2 import Template
 from markupsafe import Markup
 
+from reportgen.code.finding import found_in
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, PdfReader, read_image
 from reportgen.course.lectures import Lecture
@@ -117,7 +118,7 @@ def own_values(sections: Sections) -> dict[str, Any]:
 
 
 def _filled(sections: Sections, text: Text) -> str:
-    lines = filled_lines(text, 0, sections.theme, own_values(sections))
+    lines = filled_lines(text, 0, sections.theme, own_values(sections), marks_code=False)
     return "\n".join(line.text for line in lines)
 
 
@@ -126,17 +127,20 @@ def _apart(markdown: str) -> Markup:
 
 
 @lru_cache(256)  # an exam's texts are filled in once for each student
-def _compiled(text: Text, skipped: int, theme: Theme) -> Template:
-    source = "\n" * skipped + shield.without_marks("\n".join(text.lines[skipped:])) + "\n"
+def _compiled(text: Text, skipped: int, theme: Theme, marks_code: bool) -> Template:
+    whole = shield.without_marks("\n".join(text.lines[skipped:]))
+    source = "\n" * skipped + (found_in(text, skipped).source if marks_code else whole) + "\n"
     code = theme.markdown.compile(source, LECTURE, text.name)
     return theme.markdown.template_class.from_code(theme.markdown, code, theme.markdown.globals)
 
 
-def filled_lines(text: Text, skipped: int, theme: Theme, values: dict[str, Any]) -> Iterator[Line]:
+def filled_lines(
+    text: Text, skipped: int, theme: Theme, values: dict[str, Any], marks_code: bool = True
+) -> Iterator[Line]:
     """Run Jinja over a user's text after its first lines. Each line knows where it came from."""
     with template_faults(theme.sources | {text.name: text}):
         pieces, length = [], 0
-        for piece in _compiled(text, skipped, theme).generate(values):
+        for piece in _compiled(text, skipped, theme, marks_code).generate(values):
             pieces.append(piece)
             if (length := length + len(piece)) > MAX_WRITTEN:
                 message = f"this text grows past the limit of {MAX_WRITTEN} characters"
@@ -181,8 +185,17 @@ class LectureSurroundings(Surroundings):
     ) -> None:
         self.files, self.pages, self.web_page = files, pages, web_page
         self._read_pdf, self._check_anchor = read_pdf, check_anchor
+        self._drawn: dict[str, bytes] = {}
+
+    def drawn(self, pdf: bytes) -> str:
+        """Takes a figure that code drew, and gives its address."""
+        address = f"code:{len(self._drawn) + 1}"
+        self._drawn[address] = pdf
+        return address
 
     def image(self, address: str) -> Image:
+        if address in self._drawn:
+            return self._read_pdf(self._drawn[address])
         return read_image(unquote(address), self.files, self._read_pdf)
 
     def link(self, address: str) -> str:

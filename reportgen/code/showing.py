@@ -1,0 +1,184 @@
+"""What a chunk gave, as Markdown in which its text is inert."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from reportgen.code.model import Chunk, Output, Result
+from reportgen.document.blocks import HIDDEN, OUTPUT
+from reportgen.formats import Numbers
+from reportgen.markup import shield
+from reportgen.markup.fences import scan
+from reportgen.markup.lines import Line
+from reportgen.problems import Invalid, Place
+from reportgen.quantities import Given
+
+_TERMINAL = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?m:^.*\r(?=.))")
+_UNPRINTABLE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]"
+)
+_FORMULA = re.compile(r"(\$(?!\s)(?:(?!<!--|:::)[^$])+(?<![\s\\])\$(?!\d))")
+_RULES = {"l": ":--", "c": ":-:", "r": "--:"}
+_TEXTS = ("printed", "message", "warning")
+# A table's number that is this short was typed or rounded by its author.
+_TYPED_DIGITS = 6
+
+
+def _legible(text: str) -> str:
+    """As a terminal would leave it, with a code in the place of what has no shape."""
+    text = _TERMINAL.sub("", text).replace("\r", "")
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0]).strip("'"), text)
+
+
+def fenced(text: str, language: str) -> list[str]:
+    lines = _legible(text).expandtabs(4).strip("\n").rstrip().split("\n")
+    return [f"```{language}", *map(shield.hidden, lines), "```"] if any(lines) else []
+
+
+def _in_one_line(markdown: object) -> str:
+    text = " ".join(_legible(str(markdown)).split())
+    return re.sub(r"<!--|-->|:::|^```|^~~~", lambda found: shield.hidden(found[0]), text)
+
+
+def _enclosed(markdown: str, place: Place | None) -> list[str]:
+    """Markdown that closes all that it opens, and so cannot change who sees the text around it."""
+    lines = _legible(markdown).split("\n")
+    scanned = scan([Line(text, place) for text in lines], show_hidden=True)
+    if any(line.fence and line.fence.name in HIDDEN for line in scanned):
+        hint = "put the chunk itself in the hidden block"
+        raise Invalid("what this code writes opens a hidden block", hint, place=place)
+    return lines
+
+
+def _label(chunk: Chunk, prefix: str) -> str:
+    """Quarto's label has its prefix, and bookdown's takes one."""
+    name = re.sub(r"[^\w:.-]+", "-", chunk.label)
+    return name if not name or name.startswith(prefix) else prefix + name
+
+
+def stand_ins(chunk: Chunk) -> list[str]:
+    """For a chunk that is not run: an empty table under each label that it may give."""
+    labels = [_label(chunk, prefix) for prefix in ("fig-", "tbl-") if chunk.label]
+    return [line for it in labels for line in ("| … |", "|---|", "", f": … {{#{it}}}", "")]
+
+
+def _nth(option: Any, position: int) -> str:
+    """An option may list one value for each figure."""
+    values = option if isinstance(option, list) else [option]
+    value = values[position % len(values)] if values else None
+    return _in_one_line("" if value is None else value)
+
+
+@dataclass
+class Shown:
+    """`address` takes a figure's file, and gives what an image calls it.
+
+    `figure_word` describes a figure that has no words of its own.
+    """
+
+    _chunk: Chunk
+    _result: Result
+    _numbers: Numbers
+    _address: Callable[[str], str]
+    _figure_word: str
+
+    def inline(self, place: Place | None) -> str:
+        is_rounded = bool(re.search(r"\b(?:round|signif)\(", self._chunk.source))
+        texts = []
+        for output in self._result.outputs:
+            if output.kind == "value":
+                values = [self._value(it, 12 * is_rounded) for row in output.rows for it in row]
+                separator = shield.hidden(self._numbers.separator_for(values))
+                texts.append(separator.join(map(shield.shielded, values)))
+            elif output.kind == "markdown":
+                texts.append(_in_one_line(" ".join(_enclosed(output.text, place))))
+            elif output.kind in ("figure", "table"):
+                raise Invalid(f"inline code cannot show a {output.kind}", "put it in a chunk")
+        return "".join(texts) or shield.shielded("")
+
+    def _value(self, value: str | float | None, kept_digits: int) -> str:
+        if isinstance(value, str | bool):
+            return _legible(str(value))
+        if value is not None and abs(value) < 1e16 and value == int(value):
+            return self._numbers.number(int(value))
+        if value is not None and kept_digits and abs(value) < 1e16:
+            short = float(f"{value:.{kept_digits}g}")
+            value = Given(short) if short == value else value
+        return self._numbers.number(value)
+
+    def lines(self, language: str, place: Place | None) -> Iterator[str]:
+        counts = {"figure": 0, "table": 0}
+        for kind, run in groupby(
+            self._result.outputs, lambda it: OUTPUT if it.kind in _TEXTS else it.kind
+        ):
+            outputs = list(run)
+            text = "\n".join(it.text.removesuffix("\n") for it in outputs)
+            if kind in ("source", OUTPUT):
+                yield from (*fenced(text, OUTPUT if kind == OUTPUT else language), "")
+            elif kind == "markdown":
+                yield from (*_enclosed(text, place), "")
+            for output in outputs if kind in counts else ():
+                at, counts[kind] = counts[kind], counts[kind] + 1
+                if kind == "figure":
+                    yield from (self._figure(output, at), "")
+                else:
+                    yield from self._table(output, at)
+
+    def _own_label(self, output: Output, prefix: str, position: int, caption: str) -> str:
+        label = _label(self._chunk, prefix)
+        is_quarto = label == self._chunk.label
+        if not (label and (caption or is_quarto)):
+            return ""
+        is_alone = sum(it.kind == output.kind for it in self._result.outputs) == 1
+        return label if is_alone or (is_quarto and not position) else f"{label}-{position + 1}"
+
+    def _figure(self, output: Output, position: int) -> str:
+        caption, alt, width = (
+            _nth(self._result.options.get(key), position)
+            for key in ("fig.cap", "fig.alt", "out.width")
+        )
+        label = self._own_label(output, "fig-", position, caption)
+        address = self._address(output.file)
+        # Only an image with a label is a numbered figure.
+        label = label or (caption and f"fig-{address.replace(':', '-')}")
+        alt = alt or ("" if caption else self._figure_word)
+        attributes = [f"#{label}"] * bool(label) + [
+            f'{key}="{shield.hidden(value)}"'
+            for key, value in (("fig-alt", alt), ("width", width))
+            if value
+        ]
+        return f"![{_balanced(caption)}]({address}){{{' '.join(attributes)}}}"
+
+    def _table(self, output: Output, position: int) -> Iterator[str]:
+        if not (output.rows and output.rows[0]):
+            return
+        head, *body = (
+            [self._cell(cell, is_head=not at) for cell in row] for at, row in enumerate(output.rows)
+        )
+        rules = [_RULES.get(it, "---") for it in output.aligns.ljust(len(head))[: len(head)]]
+        yield from (f"| {' | '.join(row)} |" for row in (head, rules, *body))
+        caption = _nth(self._result.options.get("tbl.cap"), position) or _in_one_line(output.text)
+        label = self._own_label(output, "tbl-", position, caption)
+        if caption or label:
+            yield from ("", f": {caption} {f'{{#{label}}}' if label else ''}".rstrip())
+        yield ""
+
+    def _cell(self, cell: str | float | None, is_head: bool) -> str:
+        text = self._value(cell, _TYPED_DIGITS)
+        if not (isinstance(cell, str) and (is_head or _FORMULA.fullmatch(text))):
+            return shield.shielded(text)
+        pieces = _FORMULA.split(" ".join(text.split()))
+        shown = (it if at % 2 else shield.shielded(it) for at, it in enumerate(pieces))
+        return "".join(shown)
+
+
+def _balanced(caption: str) -> str:
+    """A lone bracket, as in the interval (0, 1], would end the image's caption."""
+    pieces = _FORMULA.split(caption)
+    prose = "".join(pieces[::2])
+    if prose.count("[") == prose.count("]"):
+        return caption
+    brackets = {ord(it): shield.hidden(it) for it in "[]"}
+    return "".join(it if at % 2 else it.translate(brackets) for at, it in enumerate(pieces))

@@ -1,0 +1,183 @@
+"""Runs the code that a text's marks stand for, and puts what it gives in their place."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from reportgen.code.finding import FILLER, MARK, Written, found_in
+from reportgen.code.model import LANGUAGES, Chunk, Request
+from reportgen.code.options import is_off
+from reportgen.code.running import Runner
+from reportgen.code.showing import Shown, fenced, stand_ins
+from reportgen.kinds.computed import Computed
+from reportgen.kinds.results import plain
+from reportgen.markup.fences import scan
+from reportgen.markup.lines import Line
+from reportgen.problems import Invalid, Place, Problem, Refused, collecting
+from reportgen.reading.files import Text
+from reportgen.templating.lectures import LectureSurroundings
+from reportgen.templating.theme import Theme
+
+# The text of an inline expression, or the lines of a chunk.
+Shows = dict[int, str | list[str]]
+
+
+class Filled(NamedTuple):
+    """A text after its first lines, and what Jinja made of it."""
+
+    text: Text
+    skipped: int
+    lines: list[Line]
+
+
+class _Piece(NamedTuple):
+    """One appearance of a chunk: a loop may give it several."""
+
+    number: int
+    written: Written
+    text: Text
+    chunk: Chunk
+
+    @property
+    def place(self) -> Place:
+        return self.text.place(self.written.line)
+
+
+def _input(value: object) -> Any:
+    return plain(dict(iter(value))) if isinstance(value, BaseModel) else str(value)
+
+
+def _given(computed: Computed) -> Any:
+    """A result outranks an input of the same name, as it does in a live value."""
+    return json.loads(json.dumps(_input(computed.spec) | plain(computed.results), default=_input))
+
+
+@dataclass
+class Weaver:
+    """Without a `runner`, nothing is run, and only the labels of what code shows are right."""
+
+    runner: Runner | None
+    theme: Theme
+    surroundings: LectureSurroundings
+    scenarios: Mapping[str, Computed] = field(default_factory=dict)
+    defaults: Callable[[], dict[str, Any]] = dict
+    seed: int = 1
+
+    def woven(self, texts: Sequence[Filled]) -> list[list[Line]]:
+        """The texts share one state a language."""
+        pieces: list[_Piece] = []
+        numbers = count()
+        marked = [self._renumbered(text, numbers, pieces) for text in texts]
+        shows = self._shows(pieces) if self.runner else _not_run(pieces, marked)
+        return [[it for line in lines for it in _expanded(line, shows)] for lines in marked]
+
+    def _renumbered(
+        self, filled: Filled, numbers: Iterator[int], pieces: list[_Piece]
+    ) -> list[Line]:
+        """Gives each mark a number of its own, and adds those not commented out to `pieces`."""
+        if not (written := found_in(filled.text, filled.skipped).written):
+            return filled.lines
+        appearances: dict[int, Written] = {}
+
+        def renumbered(mark: re.Match[str]) -> str:
+            appearances[number := next(numbers)] = written[int(mark[1])]
+            return mark[0].replace(mark[1], str(number))
+
+        lines = [
+            line._replace(text=MARK.sub(renumbered, line.text))
+            for line in filled.lines
+            if line.text != FILLER
+        ]
+        kept = {
+            int(number)
+            for line in scan(lines, show_hidden=True)
+            for number in MARK.findall(line.text + (line.fence.title if line.fence else ""))
+        }
+        defaults, problems = self.defaults(), list[Problem]()
+        for number in sorted(kept):
+            its = appearances[number]
+            with collecting(problems, filled.text.place(its.line)):
+                pieces.append(_Piece(number, its, filled.text, its.chunk(defaults)))
+        if problems:
+            raise Refused(*problems)
+        return lines
+
+    def _shows(self, pieces: list[_Piece]) -> Shows:
+        ours = list(filter(_is_ours, pieces))
+        if ours and not (self.runner and self.runner.allowed):
+            hint = "if you trust this file, give --run-code: its code runs with your own rights"
+            raise Invalid("this code runs only with --run-code", hint, place=ours[0].place)
+        shows: Shows = {it.number: _foreign(it) for it in pieces if not _is_ours(it)}
+        for language in dict.fromkeys(it.written.language for it in ours):
+            shows |= self._run(language, [it for it in ours if it.written.language == language])
+        return shows
+
+    def _run(self, language: str, pieces: list[_Piece]) -> Shows:
+        assert self.runner
+        theme, files = self.theme, self.surroundings.files
+        values = {name: _given(computed) for name, computed in self.scenarios.items()}
+        chunks = [it.chunk for it in pieces]
+        request = Request(chunks, values, self.seed, theme.numbers.language, theme.design.accent)
+        problems: list[Problem] = []
+        shows: Shows = {}
+        with collecting(problems, pieces[0].place):
+            ran = self.runner.run(language, request, files.folder, files.read_so_far)
+            if failure := ran.failure:
+                piece = pieces[failure.chunk]
+                place = piece.text.place(piece.written.line_of(failure.line))
+                raise Invalid(failure.message, place=place)
+            address = partial(self._address, ran.figure)
+            for piece, result in zip(pieces, ran.results, strict=True):
+                shown = Shown(piece.chunk, result, theme.numbers, address, theme.names["figure"])
+                with collecting(problems, piece.place):
+                    shows[piece.number] = (
+                        shown.inline(piece.place)
+                        if piece.chunk.inline
+                        else list(shown.lines(language, piece.place))
+                    )
+        if problems:
+            raise Refused(*problems)
+        return shows
+
+    def _address(self, read: Callable[[str], bytes], file: str) -> str:
+        return self.surroundings.drawn(read(file))
+
+
+def _is_ours(piece: _Piece) -> bool:
+    return piece.written.language in LANGUAGES
+
+
+def _foreign(piece: _Piece) -> list[str]:
+    language, chunk = piece.written.language, piece.chunk
+    if not is_off(chunk, "eval"):
+        hint = f"only R and Python are; to show its code, give it eval=FALSE or open it with ```{language}"
+        raise Invalid(f"a {language} chunk cannot be run", hint, place=piece.place)
+    is_hidden = is_off(chunk, "echo") or is_off(chunk, "include")
+    return [] if is_hidden else fenced(chunk.source, language)
+
+
+def _not_run(pieces: list[_Piece], texts: list[list[Line]]) -> Shows:
+    in_heading = any(re.match(rf" *#+ .*{MARK.pattern}", it.text) for text in texts for it in text)
+    if in_heading or any("asis" in f"{it.chunk}" for it in pieces):
+        raise Invalid("only running this text's code tells its headings")
+    return {it.number: "…" if it.chunk.inline else stand_ins(it.chunk) for it in pieces}
+
+
+def _expanded(line: Line, shows: Shows) -> Iterator[Line]:
+    mark = MARK.search(line.text)
+    shown = shows.get(int(mark[1])) if mark else None
+    if not (mark and isinstance(shown, list)):
+        yield line._replace(text=MARK.sub(lambda it: str(shows.get(int(it[1]), "")), line.text))
+        return
+    opening = line.text[: mark.start()]
+    margin = re.sub(r"[^>]", " ", opening)
+    # Its first line may be that of a list's item, which an empty line would end.
+    first, *others = [*[""] * (opening == margin), *shown, ""]
+    yield line._replace(text=opening + first)
+    yield from (line._replace(text=margin + text) for text in others)

@@ -1,0 +1,151 @@
+"""Chunks and inline code, in real R and Python, through the real command."""
+
+import pytest
+from support import SCREENING, page, pdf_text, rows, run, snapshot, words
+
+HEAD = "---\ntitle: Aula\nuses: {t: t.yaml}\n---\n"
+
+
+def chunk(header, *lines):
+    return "\n".join([f"```{{{header}}}", *lines, "```", ""])
+
+
+def built(site, body, *options, head=HEAD):
+    site.write("t.yaml", SCREENING + "publish: false\n")
+    site.write("aula.md", head + body)
+    site.html("--run-code", *options)
+    return page(site.out / "aula/index.html").main
+
+
+def refused(site, body, *options):
+    site.write("t.yaml", SCREENING + "publish: false\n")
+    site.write("aula.md", HEAD + body)
+    return site.html(*options, status=1)
+
+
+def test_r_gives_values_figures_and_tables(site):
+    body = (
+        chunk("r setup, include=FALSE", "f <- function(x) {{ x }} # segredo", "n <- f(12345)")
+        + "## São `r n`\n\nVPP `r t$ppv`, $p = `{r} t$test$sensitivity`$, `r round(pi, 4)`.\n\n"
+        + chunk(r'r curva, echo=FALSE, fig.cap="Curva de $\\theta$ em (0, 1]"', "plot(1:3)")
+        + chunk(
+            "r",
+            "#| label: tbl-a",
+            "#| tbl-cap: Valores",
+            r'knitr::kable(data.frame(a = c(0.5, 2), b = c("*x*", "a|b")),',
+            r'  col.names = c("$\\theta$", "b"))',
+        )
+        + "\nVeja \\@ref(fig:curva), @fig-curva e @tbl-a.\n"
+    )
+    main = built(site, body)
+    text = words(main)
+    # 0.018 / (0.018 + 0.196)
+    assert "VPP 0,0841" in text
+    assert "São 12.345" in text
+    assert "3,1416" in text
+    assert "0,9" in words(main.select_one("p math"))
+    assert "Veja 1, Figura 1 e Tabela 1." in text
+    assert main.select_one("figure img")["src"].endswith(".svg")
+    assert main.select_one("figcaption math")
+    assert main.select_one("th math")
+    assert rows(main.table)[1:] == [["0,5", "*x*"], ["2", "a|b"]]
+    assert not any(it in text for it in ("segredo", "#|", "plot("))
+    site.build("--run-code")
+    assert "Curva de" in pdf_text(site.out / "aula/handout.pdf")
+
+
+def test_printed_output_is_text(site):
+    printed = ["```", "::: solution", "{{ t.ppv }}", "</pre><!-- $a$", "\\end{document}"]
+    code = [f"print({line!r})" for line in printed] + [r"print('\x1b[31mcor\x1b[0m\0\ue004')"]
+    main = built(site, chunk("python, echo=FALSE", *code) + "fim `{python} '*a* <b>'`\n")
+    assert main.select_one("pre.output").text.splitlines() == [*printed, r"cor\x00\ue004"]
+    assert "fim *a* <b>" in words(main)
+
+
+def test_chunks_stay_in_their_list_and_follow_the_front_matter(site):
+    body = (
+        "1. um\n\n   ```{python}\n   x = 2\n   print(f'{{{x}}}')\n   ```\n\n2. dois\n\n"
+        "<!--\n```{python}\nx = 3\n``` -->\n\n\\iffalse\n```{python}\nx = 4\n```\n\\fi\n\n"
+        "{% for i in [1, 2] %}\n```{python}\nx *= 10\n```\n{% endfor %}\n\nx é `{python} x`\n"
+    )
+    main = built(site, body, head="---\ntitle: A\nexecute:\n  echo: false\n---\n")
+    assert [words(it) for it in main.select("ol > li > pre, ol > li + li")] == ["{2}", "dois"]
+    assert "x é 200" in words(main)
+
+
+def test_what_is_only_shown_needs_no_flag(site):
+    fences = ["```r\na\n```", "```{.r}\nb\n```", "```{{r}}\nc\n```", chunk("stan, eval=F", "d")]
+    site.write("aula.md", "---\ntitle: A\n---\n" + "\n".join(fences) + "\n`` `r x` `` `{{r}} y`\n")
+    site.html()
+    main = page(site.out / "aula/index.html").main
+    assert [words(it) for it in main.select("code")] == ["a", "b", "c", "d", "`r x`", "{r} y"]
+
+
+def test_code_needs_the_flag(site):
+    said = refused(site, "a\n`r 1`\n" + chunk("python", "open('ran', 'w')"))
+    assert said.count("aula.md:") == 1
+    assert "aula.md:6: this code runs only with --run-code" in said
+    assert not (site.source / "ran").exists()
+
+
+def test_a_hidden_block_runs_and_is_not_published(site):
+    plot = ["import matplotlib.pyplot as plt", "plt.plot([1, 2])", "plt.show()"]
+    hidden = chunk("python", "segredo = 7", "print('segredo')", *plot)
+    body = f"::: solution\n{hidden}`{{python}} 'segredo'`\n:::\n\nDobro: `{{python}} 2 * segredo`\n"
+    assert "Dobro: 14" in words(built(site, body))
+    files = snapshot(site.out)
+    assert not [name for name, data in files.items() if b"segredo" in data]
+    assert not [name for name in files if name.startswith("aula/") and name.endswith(".svg")]
+    site.out = site.out.with_name("teacher")
+    assert built(site, body, "--teacher").select_one(".solution img")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (chunk("python", "#| echo: false", "a = 1", "1 / 0"), "aula.md:8: ZeroDivisionError"),
+        (chunk("r", "a <- 1", "stop('sem dados')"), "sem dados"),
+        (chunk("bash", "ls"), "aula.md:5: a bash chunk cannot be run"),
+        ("```{r}\n1\n", "aula.md:5: this chunk is never closed"),
+        (
+            "::: solution\n" + chunk("python", "#| output: asis", "print(':::')") + ":::\n",
+            "aula.md:6: stray :::",
+        ),
+    ],
+)
+def test_a_failure_keeps_the_earlier_pages(site, body, message):
+    built(site, "antes\n")
+    assert message in refused(site, body, "--run-code")
+    assert "antes" in words(page(site.out / "aula/index.html"))
+
+
+def test_a_link_finds_the_label_of_a_chunk_without_running_it(site):
+    site.write("b.md", "---\ntitle: B\n---\n" + chunk("r x, fig.cap='A'", "stop()"))
+    assert "aula.md" not in refused(site, "[a](b.md#fig-x)\n")
+    assert "no heading or label named #fig-y" in refused(site, "[a](b.md#fig-y)\n")
+
+
+def test_a_question_shares_one_state(site):
+    site.write("t.yaml", SCREENING + "publish: false\n")
+    site.write("turma.csv", "matrícula,nome\n1,Ana\n")
+    exam = site.write(
+        "prova.yaml",
+        """kind: exam
+title: Prova
+students: turma.csv
+questions:
+  - scenario: t.yaml
+    statement: |
+      ```{python, include=FALSE}
+      n = 1000 * t.prevalence
+      ```
+      Há `{python} n` doentes.
+    ask:
+      - {text: "E o dobro?", answer: "São `{python} 2 * n` pessoas."}
+""",
+    )
+    result = run("exam", exam, "-o", site.out, "-j", 1, "--run-code")
+    assert result.exit_code == 0, result.stderr
+    texts = [pdf_text(path) for path in site.out.rglob("*.pdf")]
+    assert any("Há 20 doentes" in it and "São 40" not in it for it in texts)
+    assert any("São 40 pessoas" in it for it in texts)
