@@ -14,6 +14,7 @@ from reportgen.code import cache, processes
 from reportgen.code.model import Chunk, Request
 from reportgen.code.running import Runner
 from reportgen.course.hashes import unchanged
+from support import Site, page, run, words
 
 COUNT = 'print("x", end="", file=open("runs.txt", "a"))\n'
 # The grandchild leaves both its parent and its process group.
@@ -179,3 +180,39 @@ def test_waiting_for_input_a_crash_and_a_flood_are_failures(tmp_path, monkeypatc
 def test_without_r_the_failure_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "r-cran-knitr" in ran(tmp_path, "1", language="r").failure.message
+
+
+def lecture(code, front="", prose="Antes."):
+    return f"---\ntitle: Aula\n{front}---\n\n## A\n\n{prose}\n\n```{{python}}\n{code}\n```\n"
+
+
+def test_a_build_runs_code_only_with_the_flag_and_only_when_it_must(tmp_path):
+    site, code = Site(tmp_path), COUNT + 'print(int(open("n.txt").read()) * 7)'
+    site.write("a.md", lecture(code))
+    site.write("n.txt", "111")
+    assert "--run-code" in site.html(status=1)
+    assert not (site.source / "runs.txt").exists()
+    site.html("--run-code")
+    assert "up to date" in site.html("--run-code")
+    site.write("a.md", lecture(code, prose="Depois."))
+    site.html("--run-code")
+    assert run("check", site.source, "--run-code").exit_code == 0
+    assert runs(site.source) == 1
+    assert "--run-code" in site.html(status=1)
+    assert "777" in words(page(site.out / "a/index.html"))
+    site.write("n.txt", "1111")
+    site.html("--run-code")
+    assert "7777" in words(page(site.out / "a/index.html"))
+    site.html("--run-code", "--force")
+    assert runs(site.source) == 3
+
+
+def test_a_lectures_timeout_outranks_the_courses(tmp_path):
+    site, code = Site(tmp_path), "import time\ntime.sleep(1)"
+    site.write("course.yaml", "timeout: 0.2")
+    site.write("a.md", lecture(code))
+    said = site.html("--run-code", status=1)
+    assert "a.md:9" in said
+    assert "time limit of 0.2 s" in said
+    site.write("a.md", lecture(code, front="timeout: 60\n"))
+    site.html("--run-code")
