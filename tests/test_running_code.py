@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 import psutil
 import pytest
+from support import Site, page, run, words
 
 from reportgen.code import cache, processes
 from reportgen.code.model import Chunk, Request
 from reportgen.code.running import Runner
 from reportgen.course.hashes import unchanged
-from support import Site, page, run, words
 
 COUNT = 'print("x", end="", file=open("runs.txt", "a"))\n'
 # The grandchild leaves both its parent and its process group.

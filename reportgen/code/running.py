@@ -44,14 +44,7 @@ class Runner:
     # Names one build. Within it, neither `force` nor a failure makes the same code run again.
     occasion: str = ""
 
-    def run(
-        self,
-        language: str,
-        request: Request,
-        folder: Path,
-        uses: dict[str, str],
-        time_limit: float | None = None,
-    ) -> Ran:
+    def run(self, language: str, request: Request, folder: Path, uses: dict[str, str]) -> Ran:
         """Enters the files that the results depend on into `uses`."""
         if not self.allowed:
             return Ran([], Failure(0, 0, "code runs only with --run-code"))
@@ -64,7 +57,7 @@ class Runner:
         with slot.held():
             kept = slot.read()
             if not kept or not work.still_holds(kept[0]):
-                kept = work.run(time_limit or self.time_limit)
+                kept = work.run(self.time_limit)
                 slot.write(*kept)
         entry, figures = kept
         uses.update(entry.inputs)

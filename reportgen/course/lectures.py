@@ -15,7 +15,7 @@ from reportgen.course.dates import lecture_date
 from reportgen.course.discovery import is_notebook
 from reportgen.course.habits import as_notebook, in_our_keys
 from reportgen.course.scenarios import Scenario
-from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, Citing
+from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, TIMEOUT_KEY, Citing, Seconds
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.fields import (
@@ -55,6 +55,7 @@ class FrontMatter(Citing):
         COMMON_KEYS
         | AUTHORS_KEY
         | CITING_KEYS
+        | TIMEOUT_KEY
         | Words(
             subtitle="subtítulo",
             date="data",
@@ -79,6 +80,7 @@ class FrontMatter(Citing):
     )
     references: Annotated[dict[Label, Prose], sized(0, 200)] = Field(default={})
     publish: Flag = True
+    timeout: Seconds | None = None
     institute: Annotated[Many[Label], sized(0, 20)] = Field(default=[])
     abstract: Prose | None = None
     description: Prose | None = None

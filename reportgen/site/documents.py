@@ -147,8 +147,9 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed, runs_code: bool) ->
     anchors = Anchors(lecture.linked, partial(_as_students_see, context, composed.uses))
     surroundings = LectureSurroundings(files, pdf_figure, lecture.pages, web_page, anchors.check)
     live = live_scenarios(lecture, context, theme, content)
+    runner = replace(context.runner, time_limit=front.timeout or context.settings.timeout)
     weaver = Weaver(
-        context.runner if runs_code else None,
+        runner if runs_code else None,
         theme,
         surroundings,
         {alias: it.computed(keep=True) for alias, it in lecture.scenarios.items()},
