@@ -48,7 +48,7 @@ def test_r_gives_values_figures_and_tables(site):
     assert main.select_one("figure img")["src"].endswith(".svg")
     assert main.select_one("figcaption math")
     assert main.select_one("th math")
-    assert rows(main.table)[1:] == [["0,5", "*x*"], ["2", "a|b"]]
+    assert rows(main.table)[1:] == [["0,5", "*x*"], ["2,0", "a|b"]]
     assert not any(it in text for it in ("segredo", "#|", "plot("))
     site.build("--run-code")
     assert "Curva de" in pdf_text(site.out / "aula/handout.pdf")

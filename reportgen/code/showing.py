@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from decimal import Decimal
+from itertools import groupby, zip_longest
 from typing import Any
 
 from reportgen.code.model import Chunk, Output, Result
@@ -20,6 +21,7 @@ _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]"
 )
 _FORMULA = re.compile(r"(\$(?!\s)(?:(?!<!--|:::)[^$])+(?<![\s\\])\$(?!\d))")
+_DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?")
 _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 _TEXTS = ("printed", "message", "warning")
 # A table's number that is this short was typed or rounded by its author.
@@ -154,10 +156,17 @@ class Shown:
     def _table(self, output: Output, position: int) -> Iterator[str]:
         if not (output.rows and output.rows[0]):
             return
-        head, *body = (
-            [self._cell(cell, is_head=not at) for cell in row] for at, row in enumerate(output.rows)
-        )
-        rules = [_RULES.get(it, "---") for it in output.aligns.ljust(len(head))[: len(head)]]
+        head = [self._cell(cell, is_head=True) for cell in output.rows[0]]
+        aligns = output.aligns.ljust(len(head))[: len(head)]
+        rules = [_RULES.get(it, "---") for it in aligns]
+        # Text stands to the left, and there 1.2 may be the number of a section.
+        body = [
+            [
+                self._cell(it if align == "l" else self._localised(it))
+                for it, align in zip_longest(row, aligns)
+            ]
+            for row in output.rows[1:]
+        ]
         yield from (f"| {' | '.join(row)} |" for row in (head, rules, *body))
         caption = _nth(self._result.options.get("tbl.cap"), position) or _in_one_line(output.text)
         label = self._own_label(output, "tbl-", position, caption)
@@ -165,7 +174,17 @@ class Shown:
             yield from ("", f": {caption} {f'{{#{label}}}' if label else ''}".rstrip())
         yield ""
 
-    def _cell(self, cell: str | float | None, is_head: bool) -> str:
+    def _localised(self, cell: str | float | None) -> str | float | None:
+        """kable gives numbers as text. They keep their digits, and take the page's signs."""
+        if (
+            isinstance(cell, str)
+            and _DECIMAL.fullmatch(cell)
+            and "big.mark" not in self._chunk.source
+        ):
+            return self._numbers.decimal(Decimal(cell))
+        return cell
+
+    def _cell(self, cell: str | float | None, is_head: bool = False) -> str:
         text = self._value(cell, _TYPED_DIGITS)
         if not (isinstance(cell, str) and (is_head or _FORMULA.fullmatch(text))):
             return shield.shielded(text)

@@ -32,7 +32,7 @@ from reportgen.reading.spec import locate, read_spec
 from reportgen.reading.yaml_tree import read_yaml
 
 Item = Scenario | Batch | Lecture
-_LABEL = re.compile(r"(?:#|\\label\{)([\w-]+)")
+_LABEL = re.compile(r"(?:#\| *label: *|#|\\label\{)([\w-]+)")
 
 
 def _with_variants(items: Iterable[Item | None]) -> list[Scenario]:
