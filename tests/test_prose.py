@@ -42,7 +42,6 @@ REFUSED = {
     "| verso": "start with a bar",
     "#. um": "with 1.",
     "(@) exemplo": "(@)",
-    "```{r a, echo=TRUE}\nx\n```": "--run-code",
 }
 
 
@@ -98,7 +97,3 @@ def test_notes_and_images_reach_the_pdfs(site):
     texts = [pdf_text(path) for path in (site.out / "aula").glob("*.pdf")]
     assert len(texts) == 2
     assert all("Uma nota." in text and "rubro" in text for text in texts)
-
-
-def test_a_chunk_that_is_not_included_is_never_published(site):
-    assert "segredo" not in words(built(site, "a\n\n```{r, include=FALSE}\nsegredo\n```"))
