@@ -149,3 +149,9 @@ questions:
     texts = [pdf_text(path) for path in site.out.rglob("*.pdf")]
     assert any("Há 20 doentes" in it and "São 40" not in it for it in texts)
     assert any("São 40 pessoas" in it for it in texts)
+
+
+def test_a_data_frame_keeps_its_years(site):
+    frame = "pd.DataFrame({'ano': [2020], 'taxa': [1 / 3]})"
+    main = built(site, chunk("python", "import pandas as pd", frame))
+    assert rows(main.table) == [["ano", "taxa"], ["2020", "0,333"]]

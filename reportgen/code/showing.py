@@ -26,6 +26,8 @@ _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 _TEXTS = ("printed", "message", "warning")
 # A table's number that is this short was typed or rounded by its author.
 _TYPED_DIGITS = 6
+# In a table these may be years, which take no thousands sign.
+_YEARS = range(1000, 10_000)
 
 
 def _legible(text: str) -> str:
@@ -185,6 +187,8 @@ class Shown:
         return cell
 
     def _cell(self, cell: str | float | None, is_head: bool = False) -> str:
+        if isinstance(cell, int | float) and cell % 1 == 0 and int(cell) in _YEARS:
+            cell = str(int(cell))
         text = self._value(cell, _TYPED_DIGITS)
         if not (isinstance(cell, str) and (is_head or _FORMULA.fullmatch(text))):
             return shield.shielded(text)
