@@ -155,3 +155,40 @@ def test_a_data_frame_keeps_its_years(site):
     frame = "pd.DataFrame({'ano': [2020], 'taxa': [1 / 3]})"
     main = built(site, chunk("python", "import pandas as pd", frame))
     assert rows(main.table) == [["ano", "taxa"], ["2020", "0,333"]]
+
+
+def test_params_reach_r_and_their_files_are_followed(site):
+    params = "params:\n  n: 20\n\n  extra: no\n  k: !r 2 + 3\n  dados:\n    value: a.txt\n"
+    head = f"---\n{params}title: Aula\n---\n"
+    body = chunk("r, eval=params$extra", "stop()")
+    body += "São `r params$n * params$k` e `r readLines(params$dados)`.\n"
+    for word in ("um", "dois"):
+        site.write("a.txt", word + "\n")
+        assert f"São 100 e {word}." in words(built(site, body, head=head))
+    assert "São 150" in words(built(site, body, head=head.replace("20", "30")))
+
+
+def test_the_manifest_names_no_file_that_code_reads(site, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("particular") / "notas.txt"
+    site.write("gabarito.txt", "1")
+    reads = chunk("python", f"x = open('gabarito.txt').read() + open({str(outside)!r}).read()")
+    for digit in "23":
+        outside.write_text(digit)
+        main = built(site, f"::: solution\n{reads}:::\n\nVale `{{python}} x`.\n")
+        assert f"Vale 1{digit}." in words(main)
+    manifest = (site.out / ".reportgen-manifest.json").read_text()
+    assert not any(it in manifest for it in ("gabarito", "particular", "notas.txt"))
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("r", "plot(1)\nplot(2)"),
+        ("python", "import matplotlib.pyplot as p\nfor n in 1, 2: p.plot([0, n]); p.show()"),
+    ],
+)
+def test_subcaptions_make_one_figure(site, language, code):
+    options = "#| label: fig-a", "#| fig-cap: Ambas", "#| fig-subcap: [Uma, Outra]"
+    text = words(built(site, chunk(language, *options, code) + "\nVeja @fig-a-2.\n"))
+    assert all(text.count(it) == 1 for it in ("Ambas", "Uma", "Outra"))
+    assert "Veja Figura 1(b)." in text

@@ -14,9 +14,9 @@ from pydantic import ConfigDict, TypeAdapter
 
 from reportgen.code.model import Outcome
 from reportgen.code.processes import Figures
+from reportgen.course.hashes import CACHE
 from reportgen.reading.files import MEGABYTE
 
-CACHE = ".reportgen-cache"
 MAX_BYTES, MAX_DAYS = 500 * MEGABYTE, 60
 _ENTRY = "entry.json"
 

@@ -33,6 +33,8 @@ class Request:
     # "pt-BR" or "en", and the course's accent, for figures.
     language: str
     accent: str
+    # The front matter's `params` as it was written, for knitr to read.
+    params: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Result:
     """`outputs` already obey echo, eval, include, results, message, warning and fig.show."""
 
     outputs: list[Output]
-    # Of the options in force, those that the page needs: fig.cap, fig.alt, tbl.cap and out.width.
+    # The options in force that the page needs: fig.cap, fig.subcap, fig.alt, tbl.cap, out.width.
     options: dict[str, Any] = field(default_factory=dict)
 
 

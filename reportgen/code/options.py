@@ -15,6 +15,7 @@ _LABEL = re.compile(r"""\s*(?:label\s*=\s*)?["']?([^,="']+?)["']?\s*(?:,|$|\s(?=
 _LATER_LABEL = re.compile(rf""",\s*label\s*=\s*["']([^"']*)["'] | {_QUOTED}""", re.VERBOSE)
 _DASHED_KEY = re.compile(rf"(?:^|,)\s*[a-z]+(?:-[a-z]+)+\s*= | {_QUOTED}", re.VERBOSE)
 _EXPRESSION = re.compile(r"""([\w.-]+):\s*!expr\s+(["']?)(.*)\2\s*""")
+_PARAMS = re.compile(r"^params *:.*(?:\n(?:[ \t#].*|$))*", re.MULTILINE)
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _SILENT = {"results": "hide", "fig.show": "hide", "message": False, "warning": False}
 
@@ -52,6 +53,11 @@ def defaults_in(text: Text, front_lines: int) -> dict[str, Any]:
     knitr = head.get("knitr")
     stated = (head.get("execute"), knitr.get("opts_chunk") if isinstance(knitr, dict) else None)
     return {key: it for node in stated for key, it in _in_knitr_names(_typed(node)).items()}
+
+
+def params_in(text: Text, front_lines: int) -> str:
+    found = _PARAMS.search("\n".join(text.lines[:front_lines]))
+    return found[0] if found else ""
 
 
 def _label_and_rest(header: str) -> tuple[str, str]:

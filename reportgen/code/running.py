@@ -12,7 +12,7 @@ from reportgen.code.inputs import Inputs
 from reportgen.code.model import Failure, Request, Result
 from reportgen.code.processes import NO_R, Figures, engine_command, execute
 from reportgen.course.files import digest
-from reportgen.course.hashes import LISTING, digest_of
+from reportgen.course.hashes import LISTING, digest_of, nameless
 from reportgen.course.settings import USUAL_TIMEOUT
 from reportgen.resources import PACKAGE, installed_libraries
 
@@ -60,7 +60,8 @@ class Runner:
                 kept = work.run(self.time_limit)
                 slot.write(*kept)
         entry, figures = kept
-        uses.update(entry.inputs)
+        if entry.inputs:
+            uses.update(nameless(self.root, entry.inputs))
         uses[LISTING] = digest_of(self.root / LISTING)
         return Ran(entry.outcome.results, entry.outcome.failure, figures)
 

@@ -114,8 +114,12 @@ class Shown:
 
     def lines(self, language: str, place: Place | None) -> Iterator[str]:
         counts = {"figure": 0, "table": 0}
+        panels = [it for it in self._result.outputs if it.kind == "figure"]
+        if len(panels) < 2 or not self._result.options.get("fig.subcap"):
+            panels = []
         for kind, run in groupby(
-            self._result.outputs, lambda it: OUTPUT if it.kind in _TEXTS else it.kind
+            (it for it in self._result.outputs if it not in panels),
+            lambda it: OUTPUT if it.kind in _TEXTS else it.kind,
         ):
             outputs = list(run)
             text = "\n".join(it.text.removesuffix("\n") for it in outputs)
@@ -129,6 +133,18 @@ class Shown:
                     yield from (self._figure(output, at), "")
                 else:
                     yield from self._table(output, at)
+        if panels:
+            yield from self._panels(panels)
+
+    def _panels(self, panels: list[Output]) -> Iterator[str]:
+        """One figure, whose parts each have a letter."""
+        options, addresses = self._result.options, [self._address(it.file) for it in panels]
+        label = _label(self._chunk, "fig-") or f"fig-{addresses[0].replace(':', '-')}"
+        yield from (f"::: {{#{label}}}", "")
+        for at, address in enumerate(addresses):
+            caption = "" if options["fig.subcap"] is True else _nth(options["fig.subcap"], at)
+            yield from (f"![{_balanced(caption)}]({address}){{#{label}-{at + 1}}}", "")
+        yield from (_nth(options.get("fig.cap"), 0), ":::", "")
 
     def _own_label(self, output: Output, prefix: str, position: int, caption: str) -> str:
         label = _label(self._chunk, prefix)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from reportgen.code.options import defaults_in
+from reportgen.code.options import defaults_in, params_in
 from reportgen.course.batches import Batch
 from reportgen.course.characters import locating_characters
 from reportgen.course.discovery import is_notebook
@@ -154,6 +154,7 @@ def _lecture(lecture: Lecture, job: Job, composed: Composed, runs_code: bool) ->
         surroundings,
         {alias: it.computed(keep=True) for alias, it in lecture.scenarios.items()},
         partial(defaults_in, lecture.text, lecture.front_lines),
+        params=params_in(lecture.text, lecture.front_lines),
     )
     filled = Filled(lecture.text, lecture.front_lines, lecture_lines(lecture, theme, live))
     lines, works = with_works(weaver.woven([filled])[0], lecture, context.settings, files, theme)

@@ -68,6 +68,7 @@ class Weaver:
     scenarios: Mapping[str, Computed] = field(default_factory=dict)
     defaults: Callable[[], dict[str, Any]] = dict
     seed: int = 1
+    params: str = ""
 
     def woven(self, texts: Sequence[Filled]) -> list[list[Line]]:
         """The texts share one state a language."""
@@ -123,7 +124,8 @@ class Weaver:
         theme, files = self.theme, self.surroundings.files
         values = {name: _given(computed) for name, computed in self.scenarios.items()}
         chunks = [it.chunk for it in pieces]
-        request = Request(chunks, values, self.seed, theme.numbers.language, theme.design.accent)
+        style = theme.numbers.language, theme.design.accent
+        request = Request(chunks, values, self.seed, *style, self.params)
         problems: list[Problem] = []
         shows: Shows = {}
         with collecting(problems, pieces[0].place):

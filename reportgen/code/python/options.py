@@ -6,7 +6,7 @@ from typing import Any
 
 from reportgen.code.model import Chunk
 
-FOR_THE_PAGE = ("fig.cap", "fig.alt", "tbl.cap", "out.width")
+FOR_THE_PAGE = ("fig.subcap", "fig.cap", "fig.alt", "tbl.cap", "out.width")
 _SWITCHES = ("echo", "eval", "include", "message", "warning", "error")
 _SIZES = ("fig.width", "fig.height", "fig.asp")
 _KNOWN = {*FOR_THE_PAGE, *_SWITCHES, *_SIZES, "fig.dim", "fig.show", "results", "output"}

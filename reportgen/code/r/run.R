@@ -1,7 +1,7 @@
 # Knits all the chunks as one document, and writes the outcome however that ends.
 
 state <- new.env()
-PAGE_OPTIONS <- c("fig.cap", "fig.alt", "tbl.cap", "out.width")
+PAGE_OPTIONS <- c("fig.cap", "fig.subcap", "fig.alt", "tbl.cap", "out.width")
 
 run_request <- function() {
   state$position <- 0
@@ -40,8 +40,8 @@ knit_request <- function(request) {
   document <- unlist(lapply(seq_along(state$chunks), chunk_lines))
   state$position <- 0
   configure_knitr()
-  give_values(request$values)
   set.seed(request$seed %% .Machine$integer.max)
+  give_values(request$values, read_params(request$params))
   knitr::knit(text = document, envir = globalenv(), quiet = TRUE)
   if (length(state$results) < length(state$chunks)) {
     "knit_exit() cannot end a lecture early; remove it, and what follows it"

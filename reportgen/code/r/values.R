@@ -14,14 +14,27 @@ as_results <- function(x) {
   if (is.null(names(x))) as_vector(x) else structure(x, class = c("reportgen_results", "list"))
 }
 
-give_values <- function(values) {
+read_params <- function(yaml) {
+  if (!isTRUE(nzchar(yaml))) return(list())
+  stated <- tryCatch(
+    knitr::knit_params(c("---", strsplit(yaml, "\n", fixed = TRUE)[[1]], "---")),
+    error = function(error) {
+      stop("the front matter's params cannot be read: ", conditionMessage(error), call. = FALSE)
+    }
+  )
+  params <- lapply(stated, `[[`, "value")
+  note_files(rapply(params, identity, "character", how = "unlist"))
+  list(params = params)
+}
+
+give_values <- function(values, others) {
   # A plain list would answer `t$prev` with the prevalence, and a misspelt name with nothing.
   registerS3method("$", "reportgen_results", function(x, name) {
     if (name %in% names(x)) return(x[[name]])
     stop("there is no result `", name, "`; there are: ", toString(names(x)), call. = FALSE)
   })
   registerS3method("print", "reportgen_results", function(x, ...) print(unclass(x), ...))
-  values <- lapply(values, as_results)
+  values <- c(others, lapply(values, as_results))
   list2env(values, globalenv())
   # The attached copy outlives the customary rm(list = ls()).
   attach(values, name = "reportgen:uses", warn.conflicts = FALSE)
