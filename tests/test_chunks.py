@@ -192,3 +192,11 @@ def test_subcaptions_make_one_figure(site, language, code):
     text = words(built(site, chunk(language, *options, code) + "\nVeja @fig-a-2.\n"))
     assert all(text.count(it) == 1 for it in ("Ambas", "Uma", "Outra"))
     assert "Veja Figura 1(b)." in text
+
+
+def test_a_text_reference_is_a_caption(site):
+    body = "(ref:a) Traço de\n`r 1 + 1` *cadeias*.\n\n::: solution\n(ref:b) segredo\n:::\n\n"
+    main = built(site, body + chunk('r, fig.cap=c("(ref:a)", "(ref:b)")', "plot(1)", "plot(2)"))
+    assert "Traço de 2 cadeias" in words(main.figcaption)
+    assert words(main).count("Traço") == 1
+    assert "segredo" not in words(main)

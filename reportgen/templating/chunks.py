@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from reportgen.code.captions import with_text_references
 from reportgen.code.finding import FILLER, MARK, Written, found_in
 from reportgen.code.model import LANGUAGES, Chunk, Request
 from reportgen.code.options import is_off
@@ -76,7 +77,8 @@ class Weaver:
         numbers = count()
         marked = [self._renumbered(text, numbers, pieces) for text in texts]
         shows = self._shows(pieces) if self.runner else _not_run(pieces, marked)
-        return [[it for line in lines for it in _expanded(line, shows)] for lines in marked]
+        woven = ([it for line in lines for it in _expanded(line, shows)] for lines in marked)
+        return list(map(with_text_references, woven))
 
     def _renumbered(
         self, filled: Filled, numbers: Iterator[int], pieces: list[_Piece]
