@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,13 +11,15 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from reportgen.quantities import Inside
+from reportgen.stats.quadrature import Array, Panels
 
 
 class Distribution(ABC):
     """An improper one has a shape but no probabilities, and its summaries are None."""
 
     SUMMARIES: ClassVar = ("mean", "variance", "sd", "median", "mode")
-    SUPPORT: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    # The two ends of the range; a property where they depend on the parameters.
+    SUPPORT: Any = (-math.inf, math.inf)
     mean: Any
     variance: Any
     sd: Any
@@ -54,6 +57,30 @@ class Distribution(ABC):
     @abstractmethod
     def upper_quantile(self, above: float) -> float: ...
 
+    def log_kernel(self, x: ArrayLike) -> Any:
+        """The log density up to a constant, which an improper law has too."""
+        return self.log_density(x)
+
+    def confined(self, x: ArrayLike, logs: Any) -> Any:
+        """`logs` within the support, and −∞ outside it."""
+        outside = np.less(x, self.SUPPORT[0]) | np.greater(x, self.SUPPORT[1])
+        return np.where(outside, -np.inf, logs)[()]
+
+    @property
+    def landmarks(self) -> tuple[float, ...]:
+        """Points that tell an integration where the mass and the jumps are."""
+        return (*self.SUPPORT, *self.quartiles)
+
+    @cached_property
+    def panels(self) -> Panels:
+        return Panels(self.log_kernel, self.SUPPORT, self.landmarks)
+
+    def nodes(self) -> tuple[Array, Array]:
+        """Values and weights: the expectation of a smooth g is `weights @ g(values)`."""
+        if not self.proper:
+            raise ValueError("an improper distribution has no expectations")
+        return self.panels.nodes()
+
     def density(self, x: ArrayLike) -> Any:
         with np.errstate(over="ignore"):
             return np.exp(self.log_density(x))
@@ -68,14 +95,19 @@ class Distribution(ABC):
         return self.cdf(upper) - self.cdf(lower)
 
 
-class _WithVariance(Distribution):
+def _plain(value: Any) -> Any:
+    """A float, unless the law was given an array of parameters."""
+    return value if np.ndim(value) else float(value)
+
+
+class WithVariance(Distribution):
     @property
     def sd(self) -> float | None:
         return None if self.variance is None else math.sqrt(self.variance)
 
 
 @dataclass(frozen=True)
-class Beta(_WithVariance):
+class Beta(WithVariance):
     SUPPORT: ClassVar = (0.0, 1.0)
     alpha: float
     beta: float
@@ -106,15 +138,18 @@ class Beta(_WithVariance):
             return None
         return 0.0 if self.alpha < self.beta else 1.0
 
-    def log_density(self, x: ArrayLike) -> Any:
+    def log_kernel(self, x: ArrayLike) -> Any:
         kernel = special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, np.negative(x))
-        return kernel - special.betaln(self.alpha, self.beta)
+        return self.confined(x, kernel)
+
+    def log_density(self, x: ArrayLike) -> Any:
+        return self.log_kernel(x) - special.betaln(self.alpha, self.beta)
 
     def cdf(self, x: float) -> float:
-        return float(special.betainc(self.alpha, self.beta, x))
+        return float(special.betainc(self.alpha, self.beta, min(max(x, 0), 1)))
 
     def sf(self, x: float) -> float:
-        return float(special.betaincc(self.alpha, self.beta, x))
+        return float(special.betaincc(self.alpha, self.beta, min(max(x, 0), 1)))
 
     def quantile(self, below: float) -> float:
         return float(special.betaincinv(self.alpha, self.beta, below))
@@ -142,16 +177,18 @@ class Normal(Distribution):
     def mode(self) -> float | None:
         return self.mean if self.proper else None
 
-    def log_density(self, x: ArrayLike) -> Any:
+    def log_kernel(self, x: ArrayLike) -> Any:
         with np.errstate(over="ignore"):
-            squared = np.square(np.subtract(x, self.mean) / self.sd)
-        return -squared / 2 - math.log(self.sd * math.sqrt(2 * math.pi))
+            return -np.square(np.subtract(x, self.mean) / self.sd) / 2
 
-    def cdf(self, x: float) -> float:
-        return float(special.ndtr((x - self.mean) / self.sd))
+    def log_density(self, x: ArrayLike) -> Any:
+        return self.log_kernel(x) - math.log(self.sd * math.sqrt(2 * math.pi))
 
-    def sf(self, x: float) -> float:
-        return float(special.ndtr((self.mean - x) / self.sd))
+    def cdf(self, x: float) -> Any:
+        return _plain(special.ndtr((x - self.mean) / self.sd))
+
+    def sf(self, x: float) -> Any:
+        return _plain(special.ndtr((self.mean - x) / self.sd))
 
     def quantile(self, below: float) -> float:
         return self.mean + self.sd * float(special.ndtri(below))
@@ -161,7 +198,7 @@ class Normal(Distribution):
 
 
 @dataclass(frozen=True)
-class Gamma(_WithVariance):
+class Gamma(WithVariance):
     SUPPORT: ClassVar = (0.0, math.inf)
     shape: float
     rate: float
@@ -182,20 +219,19 @@ class Gamma(_WithVariance):
     def mode(self) -> float | None:
         return max(self.shape - 1, 0) / self.rate if self.proper else None
 
+    def log_kernel(self, x: ArrayLike) -> Any:
+        return self.confined(x, special.xlogy(self.shape - 1, x) - np.multiply(x, self.rate))
+
     def log_density(self, x: ArrayLike) -> Any:
         scaled = np.multiply(x, self.rate)
-        return (
-            special.xlogy(self.shape - 1, scaled)
-            - scaled
-            + math.log(self.rate)
-            - math.lgamma(self.shape)
-        )
+        kernel = special.xlogy(self.shape - 1, scaled) - scaled
+        return self.confined(x, kernel + math.log(self.rate) - math.lgamma(self.shape))
 
     def cdf(self, x: float) -> float:
-        return float(special.gammainc(self.shape, x * self.rate))
+        return float(special.gammainc(self.shape, max(x, 0) * self.rate))
 
     def sf(self, x: float) -> float:
-        return float(special.gammaincc(self.shape, x * self.rate))
+        return float(special.gammaincc(self.shape, max(x, 0) * self.rate))
 
     def quantile(self, below: float) -> float:
         return float(special.gammaincinv(self.shape, below)) / self.rate
@@ -205,7 +241,7 @@ class Gamma(_WithVariance):
 
 
 @dataclass(frozen=True)
-class StudentT(_WithVariance):
+class StudentT(WithVariance):
     df: int
     location: float = 0
     scale: float = 1

@@ -1,9 +1,13 @@
 """Intervals, and the two kinds of credible interval of any distribution."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
+from itertools import pairwise
+from typing import ClassVar
 
 from reportgen.stats.counts import CountDistribution
 from reportgen.stats.distributions import Distribution
+from reportgen.stats.highest import highest_pieces
+from reportgen.stats.numerical import Outlined
 from reportgen.stats.roots import first_float
 
 
@@ -22,24 +26,27 @@ class Interval:
 
 @dataclass(frozen=True)
 class Region(Interval):
-    """An interval, less a `gap` in its middle where the density is U-shaped."""
+    """An interval, less the `gaps` between the density's peaks."""
 
-    gap: Interval | None = None
+    SUMMARIES: ClassVar = ("gap", "pieces")
+    gaps: tuple[Interval, ...] = field(default=(), metadata={"published": False})
 
     def __contains__(self, value: float) -> bool:
-        return super().__contains__(value) and not (
-            self.gap and self.gap.lower < value < self.gap.upper
-        )
+        return any(value in piece for piece in self.pieces)
+
+    @property
+    def gap(self) -> Interval | None:
+        """The widest one."""
+        return max(self.gaps, key=lambda gap: gap.length, default=None)
 
     @property
     def length(self) -> float:
-        return self.upper - self.lower - (self.gap.length if self.gap else 0)
+        return self.upper - self.lower - sum(gap.length for gap in self.gaps)
 
     @property
     def pieces(self) -> list[Interval]:
-        if self.gap:
-            return [Interval(self.lower, self.gap.lower), Interval(self.gap.upper, self.upper)]
-        return [Interval(self.lower, self.upper)]
+        ends = [self.lower, *(end for gap in self.gaps for end in astuple(gap)), self.upper]
+        return [Interval(*pair) for pair in zip(ends[::2], ends[1::2], strict=True)]
 
 
 def around(centre: float, margin: float, bounds: tuple[float, float] | None = None) -> Interval:
@@ -63,9 +70,13 @@ def hpd(distribution: Distribution, level: float = 0.95) -> Region:
     It touches the boundary when the density is monotone. A flat density has no shortest region,
     and gets equal tails.
     """
+    if isinstance(distribution, Outlined):
+        pieces = highest_pieces(distribution, level)
+        gaps = tuple(Interval(left[1], right[0]) for left, right in pairwise(pieces))
+        return Region(pieces[0][0], pieces[-1][1], gaps)
     low, high = distribution.SUPPORT
     if distribution.u_shaped:
-        return Region(low, high, _level_ends(distribution, level, rising=False))
+        return Region(low, high, (_level_ends(distribution, level, rising=False),))
     if distribution.mode == low:
         return Region(low, distribution.upper_quantile(1 - level))
     if distribution.mode == high:

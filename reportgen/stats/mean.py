@@ -31,6 +31,8 @@ class Mean(Model):
     """With σ known: `sd` is σ."""
 
     SUPPORT: ClassVar = Normal.SUPPORT
+    CONJUGATE: ClassVar = Normal
+    BROADCASTS: ClassVar = True
     n: int
     mean: float
     sd: float
@@ -81,6 +83,9 @@ class Mean(Model):
         """Of the mean of `size` new values."""
         return Normal(belief.mean, math.hypot(belief.sd, self.sd / math.sqrt(size)))
 
+    def sampling(self, theta: Any, size: int) -> Distribution:
+        return Normal(theta, self.sd / math.sqrt(size))
+
     def resized(self, size: int) -> Self:
         return replace(self, n=size)
 
@@ -119,6 +124,9 @@ class MeanWithUnknownSd(Mean):
 
     def scaled_likelihood(self) -> StudentT:
         return StudentT(self.df, self.mean, self.standard_error)
+
+    def is_conjugate(self, prior: Distribution) -> bool:
+        return isinstance(prior, Normal) and not prior.proper
 
     def update(self, prior: Normal = FLAT) -> StudentT:
         if prior.proper:

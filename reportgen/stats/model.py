@@ -10,7 +10,12 @@ from reportgen.stats.distributions import Distribution
 
 
 class Model(ABC):
-    SUPPORT: ClassVar[tuple[float, float]]
+    # The two ends of θ's range; a property where they depend on the instance.
+    SUPPORT: Any
+    # The family that `update` takes, if there is one.
+    CONJUGATE: ClassVar[type[Distribution] | None] = None
+    # Whether `sampling` takes an array of θ, and its law then answers with arrays. It is faster.
+    BROADCASTS: ClassVar[bool] = False
     # The number of cases, or the exposure.
     size: Any
 
@@ -31,6 +36,13 @@ class Model(ABC):
     @abstractmethod
     def scaled_likelihood(self) -> Distribution:
         """The likelihood with area 1, to be drawn beside prior and posterior."""
+
+    def is_conjugate(self, prior: Distribution) -> bool:
+        return self.CONJUGATE is not None and isinstance(prior, self.CONJUGATE)
+
+    def sampling(self, theta: Any, size: Any) -> Distribution | CountDistribution:
+        """The distribution of new data, given θ."""
+        raise NotImplementedError("this model does not describe new data")
 
     @abstractmethod
     def update(self, prior: Any) -> Distribution:

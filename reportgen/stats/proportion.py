@@ -22,6 +22,8 @@ from reportgen.stats.significance import ExactTest, Significance, exact_test, sy
 @dataclass(frozen=True)
 class Proportion(Model):
     SUPPORT: ClassVar = Beta.SUPPORT
+    CONJUGATE: ClassVar = Beta
+    BROADCASTS: ClassVar = True
     n: int
     y: int
 
@@ -63,6 +65,9 @@ class Proportion(Model):
 
     def predictive(self, belief: Beta, size: int) -> BetaBinomial:
         return BetaBinomial(size, belief.alpha, belief.beta)
+
+    def sampling(self, theta: Any, size: int) -> Binomial:
+        return Binomial(size, theta)
 
     def resized(self, size: int) -> Self:
         return type(self)(size, (2 * self.y * size + self.n) // (2 * self.n))

@@ -69,6 +69,8 @@ class NegativeBinomial(CountDistribution):
 @dataclass(frozen=True)
 class Rate(Model):
     SUPPORT: ClassVar = Gamma.SUPPORT
+    CONJUGATE: ClassVar = Gamma
+    BROADCASTS: ClassVar = True
     events: int
     exposure: float
 
@@ -106,6 +108,9 @@ class Rate(Model):
 
     def predictive(self, belief: Gamma, size: float) -> NegativeBinomial:
         return NegativeBinomial(size, belief.shape, belief.rate)
+
+    def sampling(self, theta: Any, size: float) -> Poisson:
+        return Poisson(theta * size)
 
     def resized(self, size: float) -> Self:
         return type(self)(

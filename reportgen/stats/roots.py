@@ -34,3 +34,25 @@ def first_float(holds: Callable[[float], bool], low: float, high: float) -> floa
 def first_integer(holds: Callable[[int], bool], low: int, high: int) -> int:
     """The first integer from `low` to `high` at which a condition holds, else `high` + 1."""
     return low + bisect_left(range(low, high + 1), True, key=holds)
+
+
+def crossing(function: Callable[[float], float], low: float, high: float) -> float:
+    """Where a function that is costly to call changes sign between two finite points.
+
+    False position, with the Illinois rule, and halving wherever that makes little headway.
+    """
+    (old, at_old), (new, at_new) = (low, function(low)), (high, function(high))
+    if at_old == 0 or (at_old > 0) == (at_new > 0):
+        return old if abs(at_old) <= abs(at_new) else new
+    stuck = 0
+    for _ in range(300):
+        if abs(at_new) < 1e-14 or abs(new - old) <= 4e-16 * abs(new):
+            break
+        point = new - (new - old) * (at_new / (at_new - at_old))
+        if stuck > 2 or not min(old, new) < point < max(old, new):
+            point = (old + new) / 2
+        value = function(point)
+        stuck = 0 if abs(value) < abs(at_new) / 2 else stuck + 1
+        old, at_old = (old, at_old / 2) if (value > 0) == (at_new > 0) else (new, at_new)
+        new, at_new = point, value
+    return new

@@ -1,12 +1,15 @@
 """Where densities have their mass, and which of them can be read on one scale."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.stats.distributions import Distribution
+from reportgen.stats.highest import highest_pieces
+from reportgen.stats.numerical import Outlined
 
 # A prior this many times wider than the posterior and the likelihood is shown only in part.
 WIDEST_PRIOR = 5
@@ -41,10 +44,25 @@ def padded(low: float, high: float, support: Window) -> Window:
     )
 
 
+@lru_cache(maxsize=16)
+def _crowded(law: Outlined) -> list[Window]:
+    return highest_pieces(law, 0.999)
+
+
 def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDArray[Any]]:
     """Points of the density, closer together where its mass is."""
     start, end = np.clip(bulk(law), low, high)
-    xs = np.unique(np.concatenate([np.linspace(low, high, 90), np.linspace(start, end, 110)]))
+    points = [np.linspace(low, high, 90), np.linspace(start, end, 110)]
+    if isinstance(law, Outlined):
+        # Each peak gets its own points, however narrow it is.
+        points += [np.linspace(*np.clip(piece, low, high), 60) for piece in _crowded(law)]
+    for edge in law.landmarks:
+        if low < edge < high and np.isfinite(law.density(edge)):
+            # A jump is drawn upright.
+            sides = np.nextafter(edge, [low, high])
+            if not np.isclose(*law.density(sides), rtol=1e-3, atol=0):
+                points.append(sides)
+    xs = np.unique(np.clip(np.concatenate(points), low, high))
     return xs, law.density(xs)
 
 
@@ -69,7 +87,8 @@ def window(
     for extra in optional + ([] if theta0 is None else [(theta0, theta0)]):
         if max(*ends, *extra) - min(*ends, *extra) <= WIDEST_PRIOR * span:
             ends += extra
-    return padded(min(ends), max(ends), whole[0].SUPPORT)
+    limits = [end for law in (*whole, *priors) for end in law.SUPPORT]
+    return padded(min(ends), max(ends), (min(limits), max(limits)))
 
 
 def views(curves: Curves, theta0: float | None, faint_prior: bool) -> list[View]:
@@ -98,6 +117,8 @@ def views(curves: Curves, theta0: float | None, faint_prior: bool) -> list[View]
     groupings: list[list[tuple[int, ...]]] = (
         [[(0, 1, 2)], [(0,), (1, 2)], [(1,), (0, 2)]] if curves[0].proper else [[(1, 2)]]
     )
+    if not curves[1].proper:
+        groupings = [[(0, 2)]] if curves[0].proper else []
     for groups in groupings:
         plots = [view(shown) for shown in groups]
         if all(readable(*plot) for plot in plots):

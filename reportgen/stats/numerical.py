@@ -1,0 +1,161 @@
+"""A distribution known only by its kernel. It is integrated, never sampled."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.distributions import Distribution, WithVariance
+from reportgen.stats.peaks import Outline, outline
+from reportgen.stats.quadrature import LogKernel, Panels, evaluate
+from reportgen.stats.roots import crossing
+
+_UNPUBLISHED = {"published": False}
+
+
+class NoOverlap(ValueError):
+    """A law has no mass where it is needed: in θ's range, or where the likelihood lives."""
+
+
+class Outlined(WithVariance):
+    """A law with any number of peaks, which are found by search."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.panels)
+
+    @property
+    def mode(self) -> float | None:
+        return self.outline.mode if self.proper else None
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Numerical(Outlined):
+    """`log_kernel` takes arrays. `hints` are points near narrow peaks, or at jumps."""
+
+    kernel: LogKernel = field(metadata=_UNPUBLISHED)
+    SUPPORT: tuple[float, float] = field(metadata=_UNPUBLISHED)
+    hints: tuple[float, ...] = field(metadata=_UNPUBLISHED)
+
+    def __init__(
+        self, log_kernel: LogKernel, support: Sequence[float], hints: Sequence[float] = ()
+    ) -> None:
+        low, high = map(float, support)
+        if not low < high:
+            raise ValueError("a support runs from a lower value to a higher one")
+        vars(self).update(kernel=log_kernel, SUPPORT=(low, high), hints=tuple(hints))
+
+    @property
+    def landmarks(self) -> tuple[float, ...]:
+        return (*self.SUPPORT, *self.hints, *self.quartiles)
+
+    @cached_property
+    def panels(self) -> Panels:
+        return Panels(self.kernel, self.SUPPORT, self.hints)
+
+    @property
+    def log_normaliser(self) -> float:
+        """The logarithm of the kernel's integral: ∞ if it diverges, −∞ if there is no mass."""
+        return self.panels.log_total
+
+    @property
+    def proper(self) -> bool:
+        return math.isfinite(self.log_normaliser)
+
+    def log_kernel(self, x: ArrayLike) -> Any:
+        return self.confined(x, evaluate(self.kernel, np.clip(x, *self.SUPPORT)))
+
+    def log_density(self, x: ArrayLike) -> Any:
+        return self.log_kernel(x) - self.log_normaliser
+
+    def _moment(self, order: int, centre: float) -> float | None:
+        values, weights = self.nodes()
+        total = float(weights @ (values - centre) ** order)
+        for tail in self.panels.tails:
+            if math.isinf(tail.end) and tail.power <= order + 1e-9:
+                total += tail.end**order
+            elif math.isinf(tail.end):
+                # The nodes hold the tail's mass at its start; this is what its spread adds.
+                share = math.exp(tail.log_mass - self.log_normaliser)
+                total += share * tail.start**order * order / (tail.power - order)
+        return None if math.isnan(total) else total
+
+    @cached_property
+    def mean(self) -> float | None:
+        return self._moment(1, 0) if self.proper else None
+
+    @cached_property
+    def variance(self) -> float | None:
+        if self.mean is None:
+            return None
+        return self._moment(2, self.mean) if math.isfinite(self.mean) else math.inf
+
+    def _beyond(self, x: float, upper: bool) -> float:
+        panels = self.panels
+        if not panels.edges[0] < x < panels.edges[-1]:
+            high = x >= panels.edges[-1]
+            tail = panels.tails[int(high)]
+            far = 0.0 if tail.start == tail.end else math.exp(tail.log_beyond(x) - panels.log_total)
+            return far if high == upper else 1 - far
+        at = int(np.searchsorted(panels.edges, x)) - (not upper)
+        part = panels.weighted(*sorted((x, panels.edges[at])))[1].sum()
+        return min(float((panels.above if upper else panels.below)[at] + part), 1.0)
+
+    def _point(self, mass: float, upper: bool) -> float:
+        if mass > 0.5:
+            mass, upper = 1 - mass, not upper
+        panels = self.panels
+        if mass <= 0:
+            return self.SUPPORT[upper]
+        totals = panels.above[::-1] if upper else panels.below
+        edges = panels.edges[::-1] if upper else panels.edges
+        at = int(np.searchsorted(totals, mass))
+        if at == 0:
+            return panels.tails[upper].point(math.log(mass) + panels.log_total)
+        if at == len(totals):
+            return panels.tails[not upper].point(math.log1p(-mass) + panels.log_total)
+        return crossing(
+            lambda x: math.log(max(self._beyond(x, upper) / mass, 1e-300)),
+            float(edges[at - 1]),
+            float(edges[at]),
+        )
+
+    @cached_property
+    def _points(self) -> dict[tuple[float, bool], float]:
+        """Figures ask for the same few quantiles many times."""
+        return {}
+
+    def _remembered(self, mass: float, upper: bool) -> float:
+        if (mass, upper) not in self._points:
+            self._points[mass, upper] = self._point(mass, upper)
+        return self._points[mass, upper]
+
+    def cdf(self, x: float) -> float:
+        return self._beyond(x, upper=False)
+
+    def sf(self, x: float) -> float:
+        return self._beyond(x, upper=True)
+
+    def quantile(self, below: float) -> float:
+        return self._remembered(below, upper=False)
+
+    def upper_quantile(self, above: float) -> float:
+        return self._remembered(above, upper=True)
+
+
+def overlap(*supports: Sequence[float]) -> tuple[float, float]:
+    low, high = max(ends[0] for ends in supports), min(ends[1] for ends in supports)
+    if low >= high:
+        raise NoOverlap("the prior has no mass where the likelihood lives")
+    return low, high
+
+
+def cut_to(law: Distribution, support: Sequence[float]) -> Distribution:
+    """The law given that θ lies in `support`: itself, if it already lies inside."""
+    if support[0] <= law.SUPPORT[0] and law.SUPPORT[1] <= support[1]:
+        return law
+    return Numerical(law.log_kernel, overlap(law.SUPPORT, support), law.landmarks)
