@@ -15,6 +15,7 @@ KINDS = Words(
     proportion="proporção",
     rate="taxa",
     mean="média",
+    comparison="comparação",
     accuracy="acurácia",
     roc="curva ROC",
 )

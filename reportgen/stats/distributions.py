@@ -242,7 +242,7 @@ class Gamma(WithVariance):
 
 @dataclass(frozen=True)
 class StudentT(WithVariance):
-    df: int
+    df: float
     location: float = 0
     scale: float = 1
 

@@ -2,12 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
+
+from numpy.typing import ArrayLike
 
 from reportgen.quantities import Inside
 from reportgen.stats.distributions import critical_z
 from reportgen.stats.intervals import Interval
-from reportgen.stats.model import Model
 from reportgen.stats.roots import first_float
+
+
+class Curve(Protocol):
+    """A likelihood of one parameter, which may be a profile."""
+
+    SUPPORT: ClassVar[tuple[float, float]]
+
+    @property
+    def estimate(self) -> float: ...
+
+    def deviance(self, theta: ArrayLike) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -33,18 +46,18 @@ class Cut:
         return cls(math.exp(-(root**2) / 2), root**2, root, root**2 / math.log(4), level)
 
 
-def deviance_at(model: Model, theta: float) -> float:
+def deviance_at(model: Curve, theta: float) -> float:
     """Exactly 0 at the estimate, where the logarithms would leave noise."""
     return 0.0 if theta == model.estimate else float(model.deviance(theta))
 
 
-def relative_likelihood(model: Model, theta: float) -> float:
+def relative_likelihood(model: Curve, theta: float) -> float:
     deviance = deviance_at(model, theta)
     relative = math.exp(-deviance / 2)
     return Inside(relative) if 0 < deviance < math.inf else relative
 
 
-def likelihood_interval(model: Model, cut: Cut) -> Interval:
+def likelihood_interval(model: Curve, cut: Cut) -> Interval:
     """The values whose likelihood is above the cut."""
     low, high = (max(-1e100, min(bound, 1e100)) for bound in model.SUPPORT)
     return Interval(

@@ -1,0 +1,32 @@
+"""The difference between two groups: its prior, likelihood and posterior."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.drawing import palette
+from reportgen.figures.canvas import LIKELIHOOD, POSTERIOR, PRIOR, Canvas, Key
+from reportgen.figures.plot import Axis, Plot
+from reportgen.formats import Numbers
+from reportgen.kinds.comparison.results import Comparison
+
+
+def difference(
+    numbers: Numbers, results: Comparison, x_label: str, y_label: str, names: Sequence[str]
+) -> Canvas:
+    """The likelihood is drawn as high as the posterior, whose area above 0 is filled."""
+    belief, canvas = results.bayes, Canvas(170)
+    xs, ys = np.array(belief.density.x), np.array(belief.density.y)
+    top = float(ys[np.isfinite(ys)].max())
+    plot = Plot(canvas, numbers, Axis(xs[0], xs[-1], x_label), Axis(0, 1.15 * top, y_label))
+    if xs[-1] > 0:
+        above = np.append(max(0, xs[0]), xs[xs > 0])
+        plot.area(above, np.interp(above, xs, ys), palette.tint(POSTERIOR.colour, 0.22))
+    plot.curve(xs, ys, POSTERIOR)
+    plot.curve(xs, top * np.exp(-results.data.deviance(xs) / 2), LIKELIHOOD)
+    # An improper prior has no scale, so any height will do.
+    plot.curve(xs, belief.prior.density(xs) if belief.prior else np.full_like(xs, top / 10), PRIOR)
+    plot.vertical(0)
+    legend: list[tuple[Key, str]] = list(zip((PRIOR, LIKELIHOOD, POSTERIOR), names, strict=True))
+    canvas.legend(legend, plot.left)
+    return canvas

@@ -1,0 +1,5 @@
+"""Two proportions or two means, compared under the three paradigms."""
+
+from reportgen.kinds.comparison.spec import ComparisonSpec
+
+SPEC = ComparisonSpec

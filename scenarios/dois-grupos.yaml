@@ -1,0 +1,8 @@
+kind: comparison
+title: Comparando dois tratamentos
+statement: >
+  Pacientes foram sorteados para um tratamento novo ou para o usual, e contou-se quantos se
+  recuperaram em uma semana. O novo é melhor? Os números são fictícios.
+groups:
+  Novo: {n: 40, y: 28}
+  Usual: {n: 45, y: 22}
