@@ -7,5 +7,5 @@ macros:
   sem: '\bar{D}'
   Beta: '\operatorname{Beta}'
 order: [teorema-de-bayes, tres-paradigmas, lista-1, triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
-        acuracia, glicose, acidentes, cafe]
+        acuracia, glicose, acidentes, cafe, dois-grupos]
 bibliography: referencias.bib

@@ -8,7 +8,7 @@ import pytest
 from calculator import assert_formulas_check
 from claims import NUMBER, Claims
 from scipy import integrate, optimize, special, stats
-from support import at, words
+from support import at, page, pdf_text, run, words
 
 from reportgen.stats.beta_difference import BetaDifference
 from reportgen.stats.comparison import TwoProportions
@@ -203,3 +203,36 @@ def test_the_sentences_are_true(site):
         assert_formulas_check(web)
         claims.check(web, site.results(text) | {"table": [[a, m - a], [b, n - b]]})
     claims.assert_all_seen()
+
+
+def test_fishers_test_treats_near_ties_as_r_does():
+    data = TwoProportions(Proportion(3_000_000, 1_500_900), Proportion(2_000_000, 999_000))
+    # fisher.test(matrix(c(1500900, 999000, 1499100, 1001000), 2))
+    assert data.tests("two-sided")["fisher"].p_value == close(0.0798083100208)
+
+
+def test_a_batch_in_english_varies_one_group(site):
+    site.write("b.yaml", counts(31, 8, 61, 19, language="en", vary={"groups.A.y": [8, 20]}))
+    site.html("--only", "handout")
+    assert {"Difference", "0.595", "0.315"} <= set(
+        map(words, page(site.out / "b/index.html").select("td, th"))
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "more", "answers"),
+    [
+        (counts(31, 8, 61, 19, publish=False), ["posterior_mean"], ["0,595", "0,315"]),
+        (scenario({"values": FIRST}, {"values": SECOND}, publish=False), [], ["0,0148", "1,38"]),
+    ],
+    ids=["proportions", "means"],
+)
+def test_an_exam_asks_every_ready_question(site, text, more, answers):
+    site.write("a.yaml", text)
+    names = ["estimate", "lower", "upper", "statistic", "p_value", "prob_greater", *more]
+    question = {"scenario": "a", "ask": [{"result": it, "type": "choice"} for it in names]}
+    exam = {"kind": "exam", "title": "Prova", "seed": 1, "copies": 1, "questions": [question]}
+    made = run("exam", site.write("prova.yaml", json.dumps(exam)), "-o", site.out)
+    assert made.exit_code == 0, made.stderr
+    key = pdf_text(next((site.out / "keys").glob("*.pdf")))
+    assert all(answer in key for answer in answers)

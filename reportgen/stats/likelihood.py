@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
 
@@ -15,7 +15,8 @@ from reportgen.stats.roots import first_float
 class Curve(Protocol):
     """A likelihood of one parameter, which may be a profile."""
 
-    SUPPORT: ClassVar[tuple[float, float]]
+    @property
+    def SUPPORT(self) -> tuple[float, float]: ...
 
     @property
     def estimate(self) -> float: ...
