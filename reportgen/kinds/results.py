@@ -21,6 +21,8 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value) if field.metadata != UNPUBLISHED]
+        # Arrays, such as a simulation's draws, are for the figures.
+        names = [name for name in names if not getattr(getattr(value, name), "ndim", 0)]
         # A class may name properties to publish beside its fields.
         names += getattr(value, "SUMMARIES", ())
         return {name: plain(getattr(value, name)) for name in dict.fromkeys(names)}

@@ -1,0 +1,1 @@
+"""Ways to compute a posterior without its formula, each with the working that a lesson shows."""

@@ -1,0 +1,169 @@
+"""Independent candidates, which are then rejected or resampled (Smith and Gelfand, 1992)."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy import special
+
+from reportgen.stats.approximations.summaries import Summary, summarise
+from reportgen.stats.approximations.target import (
+    SHOWN_STEPS,
+    Array,
+    Target,
+    shares,
+    unlogged,
+)
+from reportgen.stats.distributions import Beta, Distribution, Gamma, Normal
+from reportgen.stats.intervals import Interval
+
+
+def draw(law: Distribution, size: int, random: Generator) -> Array:
+    """Where numpy lacks the law, its cdf is tabulated between exact quantiles and inverted."""
+    match law:
+        case Beta():
+            return random.beta(law.alpha, law.beta, size)
+        case Gamma():
+            return random.gamma(law.shape, 1 / law.rate, size)
+        case Normal():
+            return random.normal(law.mean, law.sd, size)
+    levels = special.expit(np.linspace(-16, 16, 65))
+    knots = np.clip([law.quantile(p) for p in levels], -1e150, 1e150)
+    # Closer together near the knots, where the mass is if a gap lies between two peaks.
+    within = special.expit(4 * np.sinh(np.linspace(-2.3, 2.3, 257)))
+    edges = knots[:-1, None] + np.diff(knots)[:, None] * within
+    middles = (edges[:, :-1] + edges[:, 1:]) / 2
+    with np.errstate(all="ignore"):
+        logs = np.reshape(law.log_density(middles.ravel()), middles.shape) + np.log(np.diff(within))
+    below = levels[0] + (shares(logs) * np.diff(levels)[:, None]).cumsum()
+    return np.asarray(np.interp(random.random(size), below, edges[:, 1:].ravel()))
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The prior or, in place of an improper one, a uniform on `span`."""
+
+    span: Interval | None = None
+    outside: float = 0
+    # The greatest height on the span, which the weights are divided by.
+    bound: float = 1
+
+
+def _candidates(target: Target, size: int, random: Generator) -> tuple[Proposal, Array, Array]:
+    """The proposal, its draws, and the logarithms of their weights, which are at most 1."""
+    if target.prior.proper:
+        thetas = draw(target.prior, size, random)
+        return Proposal(), thetas, target.log_likelihood(thetas)
+    span = target.span(1e-5, parts=10)
+    thetas = random.uniform(span.lower, span.upper, size)
+    logs = target.log_height(thetas)
+    # The greatest among the candidates, since a density may have no bound at an end of its range.
+    top = max(float(logs.max()), -1e300)
+    return Proposal(span, target.outside(span), unlogged(top)), thetas, logs - top
+
+
+@dataclass(frozen=True)
+class Trial:
+    theta: float
+    weight: float
+    u: float
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Rejection:
+    samples: int
+    proposal: Proposal
+    accepted: int
+    acceptance: float
+    steps: list[Trial]
+    # None with fewer than two accepted.
+    summary: Summary | None
+    candidates: Array
+    uniforms: Array
+    kept: Array
+    draws: Array
+
+
+def by_rejection(target: Target, samples: int, level: float, random: Generator) -> Rejection:
+    proposal, thetas, logs = _candidates(target, samples, random)
+    uniforms = random.random(samples)
+    kept = uniforms < np.exp(logs)
+    draws = thetas[kept]
+
+    def error_of(function: Callable[[Array], Array]) -> float:
+        return float(function(draws).std(ddof=1)) / math.sqrt(len(draws))
+
+    return Rejection(
+        samples=samples,
+        proposal=proposal,
+        accepted=len(draws),
+        acceptance=len(draws) / samples,
+        steps=[
+            Trial(float(thetas[at]), unlogged(logs[at]), float(uniforms[at]), bool(kept[at]))
+            for at in range(SHOWN_STEPS)
+        ],
+        summary=summarise(draws, error_of, target.posterior, level) if len(draws) > 1 else None,
+        candidates=thetas,
+        uniforms=uniforms,
+        kept=kept,
+        draws=draws,
+    )
+
+
+@dataclass(frozen=True)
+class Weighed:
+    theta: float
+    weight: float
+    share: float
+    copies: int
+
+
+@dataclass(frozen=True)
+class Resampling:
+    samples: int
+    resamples: int
+    proposal: Proposal
+    total: float
+    effective_size: float
+    distinct: int
+    steps: list[Weighed]
+    summary: Summary
+    draws: Array
+
+
+def by_resampling(
+    target: Target, samples: int, resamples: int, level: float, random: Generator
+) -> Resampling | None:
+    """None if no candidate has any weight."""
+    proposal, thetas, logs = _candidates(target, samples, random)
+    if logs.max() == -np.inf:
+        return None
+    weights = shares(logs)
+    chosen = random.choice(samples, resamples, p=weights)
+    copies = np.bincount(chosen, minlength=samples)
+    log_total = float(np.logaddexp.reduce(logs))
+    live, live_weights = thetas[weights > 0], weights[weights > 0]
+
+    def error_of(function: Callable[[Array], Array]) -> float:
+        """The variance of importance sampling, and that which the second draw adds."""
+        values = function(live)
+        squares = (values - live_weights @ values) ** 2
+        return math.sqrt(live_weights**2 @ squares + live_weights @ squares / resamples)
+
+    return Resampling(
+        samples=samples,
+        resamples=resamples,
+        proposal=proposal,
+        total=unlogged(log_total),
+        effective_size=1 / float(weights @ weights),
+        distinct=int(np.count_nonzero(copies)),
+        steps=[
+            Weighed(float(thetas[at]), unlogged(log), unlogged(log - log_total), int(copies[at]))
+            for at, log in enumerate(logs[:SHOWN_STEPS])
+        ],
+        summary=summarise(thetas[chosen], error_of, target.posterior, level),
+        draws=thetas[chosen],
+    )
