@@ -132,5 +132,7 @@ def joint(
         plot.points(path_x[1::2], path_y[1::2], Dot(palette.PRESENT, 4))
     else:
         for height, curve in zip(heights, curves, strict=True):
-            plot.label(data.mean, curve[1].max(), numbers.percent(height), palette.POSTERIOR, "over")
+            plot.label(
+                data.mean, curve[1].max(), numbers.percent(height), palette.POSTERIOR, "over"
+            )
     return canvas

@@ -1,5 +1,6 @@
 """A normal mean: with σ known and normal priors, or with σ unknown and the reference prior."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
@@ -12,6 +13,7 @@ from reportgen.problems import Invalid
 from reportgen.quantities import exact_sums
 from reportgen.reading.fields import Many, Measurements, Pair, Positive, Real, Size
 from reportgen.reading.keywords import SAME, Words
+from reportgen.stats.approximations.normal import Variance, variance_of
 from reportgen.stats.distributions import Normal
 from reportgen.stats.mean import FLAT, NORMAL, Mean, MeanWithUnknownSd
 
@@ -32,9 +34,16 @@ class NormalPriorSpec(PriorSpec):
         return self
 
 
+@dataclass(frozen=True)
+class MeanInference(Inference):
+    # None where σ is known.
+    variance: Variance | None
+
+
 class MeanSpec(ConjugateSpec):
     DATA_KEYS: ClassVar = ("values", "sigma")
-    SECTIONS: ClassVar = SECTIONS
+    SECTIONS: ClassVar = SECTIONS | {"joint": None, "gibbs": "approximations"}
+    PARTS: ClassVar = Words(joint="conjunta", variance="variância")
     PRIOR: ClassVar = NormalPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"
     KEYS: ClassVar = Words(values="valores", sigma="σ|desvio padrão")
@@ -50,6 +59,9 @@ class MeanSpec(ConjugateSpec):
     def lists_values(self) -> bool:
         """Whether they are few enough for a page or a paper to list."""
         return len(self.values) <= 30
+
+    def lacks(self, section: str) -> str | None:
+        return "an unknown sigma" if section == "joint" and self.sigma else super().lacks(section)
 
     def model(self) -> Mean:
         return self._summary
@@ -92,7 +104,8 @@ class MeanSpec(ConjugateSpec):
             best_test=method,
             null=data.pivot,
         )
-        return Inference(**self.shared_results(), frequentist=frequentist)
+        variance = variance_of(data, self.level) if isinstance(data, MeanWithUnknownSd) else None
+        return MeanInference(**self.shared_results(), frequentist=frequentist, variance=variance)
 
 
 SPEC = MeanSpec

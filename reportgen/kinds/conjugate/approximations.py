@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from reportgen.kinds.conjugate.results import Bayes
+from reportgen.kinds.conjugate.priors import STANDARD_PRIORS
 from reportgen.problems import Invalid, suggestion
 from reportgen.quantities import Given
-from reportgen.reading.fields import Integer, Label, Many, Positive, Real, between, sized
+from reportgen.reading.fields import Flag, Integer, Label, Many, Positive, Real, between, sized
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.nodes import Entries, Scalar, place_of
 from reportgen.reading.spec import Spec
@@ -33,6 +33,14 @@ METHODS = Words(
     metropolis=SAME,
     gibbs=SAME,
 )
+APPROXIMATION_PARTS = METHODS | Words(
+    grid_steps="passos da grade",
+    rejection_steps="passos da rejeição",
+    resampling_steps="passos da reamostragem",
+    metropolis_steps="passos de Metropolis",
+    gibbs_steps="passos de Gibbs",
+    chains="cadeias",
+)
 Samples = Annotated[Integer, between(100, 50_000)]
 
 
@@ -40,10 +48,6 @@ class GridSpec(Spec):
     KEYS: ClassVar = Words(points="pontos")
 
     points: Annotated[Integer, between(3, 1000)] = 20
-
-
-class LaplaceSpec(Spec):
-    """It has no options."""
 
 
 class SamplerSpec(Spec):
@@ -102,7 +106,7 @@ class ApproximationsSpec(Spec):
 
     prior: Label | None = None
     grid: GridSpec | None = None
-    laplace: LaplaceSpec | None = None
+    laplace: Flag = False
     rejection: SamplerSpec | None = None
     resampling: ResamplingSpec | None = None
     metropolis: MetropolisSpec | None = None
@@ -118,7 +122,10 @@ class ApproximationsSpec(Spec):
                 if name in methods:
                     raise Invalid(f"has {name} twice", "list it once", place=place_of(name))
                 bare = options is None or (isinstance(options, Scalar) and options.is_empty)
-                methods[name] = Entries(place=place_of(name)) if bare else options
+                if bare or options == {}:
+                    place, is_flag = name.place, METHODS.find(name) == "laplace"
+                    options = Scalar.at("true", place) if is_flag else Entries(place=place)
+                methods[name] = options
         return methods
 
     @classmethod
@@ -126,12 +133,14 @@ class ApproximationsSpec(Spec):
         one = [handler(schema), {"enum": METHODS.all_spellings()}, {"type": "string"}]
         return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
 
-    def check(self, targets: dict[str, Target]) -> None:
-        """`targets` are by the name of their prior."""
-        if self.prior and self.prior not in targets:
-            hint = suggestion(self.prior, targets)
-            raise Invalid(f"there is no prior named {self.prior}", hint, ("approximations",))
-        target = targets[self.prior or next(iter(targets))]
+    def prior_among(self, names: list[str]) -> str:
+        name = self.prior or names[0]
+        if name not in names and (name := STANDARD_PRIORS.find(name) or name) not in names:
+            hint = suggestion(name, names)
+            raise Invalid(f"there is no prior named {name}", hint, ("approximations",))
+        return name
+
+    def check(self, target: Target) -> None:
         if self.gibbs and not isinstance(target.data, MeanWithUnknownSd):
             raise Invalid(
                 "gibbs needs two unknowns, as kind mean has without sigma",
@@ -147,9 +156,7 @@ class ApproximationsSpec(Spec):
                     ("approximations",),
                 )
 
-    def compute(self, analyses: list[Bayes], level: float, seed: int) -> Approximations:
-        bayes = next((one for one in analyses if one.name == self.prior), analyses[0])
-        target = Target(bayes.prior, bayes.data, bayes.posterior)
+    def compute(self, prior: str, target: Target, level: float, seed: int) -> Approximations:
         found: dict[str, Any] = {}
 
         def stream(number: int) -> np.random.Generator:
@@ -163,10 +170,17 @@ class ApproximationsSpec(Spec):
         if self.rejection:
             found["rejection"] = by_rejection(target, self.rejection.samples, level, stream(0))
         if sir := self.resampling:
-            found["resampling"] = by_resampling(target, sir.samples, sir.resamples, level, stream(1))
+            found["resampling"] = by_resampling(
+                target, sir.samples, sir.resamples, level, stream(1)
+            )
         if (sweeps := self.gibbs) and isinstance(target.data, MeanWithUnknownSd):
             found["gibbs"] = by_gibbs(
-                target.data, sweeps.start_on(target), sweeps.burn_in, sweeps.samples, level, stream(2)
+                target.data,
+                sweeps.start_on(target),
+                sweeps.burn_in,
+                sweeps.samples,
+                level,
+                stream(2),
             )
         if walk := self.metropolis:
             start = walk.start_on(target)
@@ -175,4 +189,4 @@ class ApproximationsSpec(Spec):
                 for number, step in enumerate(walk.steps_on(target), 3)
             ]
             found["metropolis"] = Metropolis(walk.samples, walk.burn_in, start, chains)
-        return Approximations(bayes.name, **found)
+        return Approximations(prior, **found)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from reportgen.kinds.conjugate.approximations import Approximations
 from reportgen.kinds.conjugate.priors import Opinion, PriorSpec
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
@@ -148,6 +149,7 @@ class Inference:
     bayes: list[Bayes]
     prior_effect: list[Bayes]
     sample_effect: list[Bayes]
+    approximations: Approximations | None
 
     def headlines(self) -> list[Headline]:
         bayes = self.bayes[0]

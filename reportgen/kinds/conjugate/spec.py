@@ -5,12 +5,19 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import model_validator
 
 from reportgen.kinds.conjugate import results
+from reportgen.kinds.conjugate.approximations import (
+    APPROXIMATION_PARTS,
+    METHODS,
+    Approximations,
+    ApproximationsSpec,
+)
 from reportgen.kinds.conjugate.priors import PRIORS_KEY, STANDARD_PRIORS, PriorSpec
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, suggestion
 from reportgen.reading.fields import Many, OneOf, Size, sized
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec, read_spec
+from reportgen.stats.approximations.target import Target
 from reportgen.stats.model import Model
 
 MAX_PRIORS = 24
@@ -27,6 +34,7 @@ BAYESIAN_SECTIONS = {
     "prior_effect": "prior_effect",
     "sample_effect": "sample_effect",
     "comparison": None,
+    **dict.fromkeys(("grid", "laplace", "rejection", "resampling", "metropolis"), "approximations"),
 }
 SECTIONS = {
     "problem": None,
@@ -61,8 +69,9 @@ class ConjugateSpec(ScenarioSpec):
         predict="prever|predizer",
         alternative="alternativa",
         sample_effect="efeito da amostra",
+        approximations="aproximações",
     )
-    PARTS: ClassVar = Words(
+    PARTS: ClassVar = APPROXIMATION_PARTS | Words(
         intervals="intervalos",
         tests="testes",
         deviance=SAME,
@@ -90,6 +99,7 @@ class ConjugateSpec(ScenarioSpec):
     predict: Any = None
     alternative: Annotated[str, OneOf(ALTERNATIVES)] = "two-sided"
     sample_effect: SampleEffectSpec | None = None
+    approximations: ApproximationsSpec | None = None
 
     def model(self) -> Model:
         raise NotImplementedError
@@ -97,6 +107,8 @@ class ConjugateSpec(ScenarioSpec):
     def lacks(self, section: str) -> str | None:
         if section == "prior_effect" and len(self.priors or ()) > 1:
             return None
+        if section in METHODS and not getattr(self.approximations, section, None):
+            return f"approximations: [{section}]"
         return super().lacks(section)
 
     def _named(self, priors: list[PriorSpec] | None) -> dict[str, PriorSpec]:
@@ -150,6 +162,22 @@ class ConjugateSpec(ScenarioSpec):
                     )
         return self
 
+    def _target(self, wanted: ApproximationsSpec) -> tuple[str, Target]:
+        analyses = {one[1]: one for one in self._analyses()["priors"]}
+        question = results.Question(self.level, None, None)
+        bayes = results.from_prior(*analyses[wanted.prior_among(list(analyses))], question)
+        return bayes.name, Target(bayes.prior, bayes.data, bayes.posterior)
+
+    @model_validator(mode="after")
+    def _approximations_can_run(self) -> Self:
+        if self.approximations:
+            self.approximations.check(self._target(self.approximations)[1])
+        return self
+
+    def _approximated(self) -> Approximations | None:
+        wanted = self.approximations
+        return wanted.compute(*self._target(wanted), self.level, self.seed) if wanted else None
+
     def shared_results(self) -> dict[str, Any]:
         """The fields of `results.Inference` that do not depend on the family."""
         analyses = self._analyses()
@@ -158,6 +186,7 @@ class ConjugateSpec(ScenarioSpec):
         return {
             "data": self.model(),
             "level": self.level,
+            "approximations": self._approximated(),
             "theta0": self.theta0,
             "alternative": self.alternative,
             "likelihood": results.from_likelihood(self.model(), question),

@@ -9,8 +9,8 @@ from scipy import special
 
 from reportgen.stats.approximations.summaries import Summary, effective_size, summarise_chain
 from reportgen.stats.approximations.target import SHOWN_STEPS, Array
-from reportgen.stats.distributions import InverseGamma
 from reportgen.stats.intervals import Interval, equal_tails
+from reportgen.stats.laws import InverseGamma
 from reportgen.stats.mean import MeanWithUnknownSd
 
 

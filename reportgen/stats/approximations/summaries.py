@@ -40,7 +40,9 @@ class Summary:
     @property
     def strays(self) -> bool:
         """Whether some estimate lies more than four of its errors from the exact value."""
-        return any(it.error and abs(it.difference or 0) > 4 * it.error for it in vars(self).values())
+        return any(
+            it.error and abs(it.difference or 0) > 4 * it.error for it in vars(self).values()
+        )
 
 
 def beside(
