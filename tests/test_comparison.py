@@ -236,3 +236,13 @@ def test_an_exam_asks_every_ready_question(site, text, more, answers):
     assert made.exit_code == 0, made.stderr
     key = pdf_text(next((site.out / "keys").glob("*.pdf")))
     assert all(answer in key for answer in answers)
+
+
+def test_a_lecture_sets_it_as_an_exercise(site):
+    site.write("a.yaml", counts(31, 8, 61, 19, publish=False))
+    exercise = '{{ t.exercise(["inferior", "valor-p", "prob_greater"], solution="shown") }}'
+    site.write("aula.md", f"---\ntitle: Aula\nuses: {{t: a}}\n---\n\n{exercise}\n")
+    site.html("--only", "handout")
+    web = page(site.out / "aula/index.html")
+    assert_formulas_check(web)
+    assert "o valor-p é 0,595" in words(web) and "0,315" in words(web)

@@ -78,7 +78,7 @@ def _rule(first: Beta, second: Beta, d: float) -> tuple[_Points, Any]:
 @dataclass(frozen=True)
 class BetaDifference(Distribution):
     SUMMARIES: ClassVar = ("mean", "variance", "sd")
-    SUPPORT: ClassVar = (-1.0, 1.0)
+    SUPPORT = (-1.0, 1.0)
     first: Beta
     second: Beta
 

@@ -17,7 +17,7 @@ from reportgen.stats.quadrature import Array, Panels
 class Distribution(ABC):
     """An improper one has a shape but no probabilities, and its summaries are None."""
 
-    SUMMARIES: ClassVar = ("mean", "variance", "sd", "median", "mode")
+    SUMMARIES: ClassVar[tuple[str, ...]] = ("mean", "variance", "sd", "median", "mode")
     # The two ends of the range; a property where they depend on the parameters.
     SUPPORT: Any = (-math.inf, math.inf)
     mean: Any
