@@ -133,3 +133,29 @@ def test_every_curve_can_be_drawn(prior):
     plots = views(curves, None, False)
     assert sorted(at for plot in plots for at in plot.shown) == [0, 1, 2]
     assert all(np.isfinite(trace(curves[at], *it.span)).all() for it in plots for at in it.shown)
+
+
+@pytest.mark.parametrize("law", [InverseGamma(0.048, 4665), Pareto(0.01, 60), Beta(0.5, 0.7)])
+def test_the_hpd_follows_heavy_tails_and_poles(law):
+    found, exact = (
+        [end for piece in hpd(it).pieces for end in astuple(piece)] for it in (integrated(law), law)
+    )
+    assert found == close(exact)
+
+
+def test_a_symmetric_law_is_centred_on_exactly_zero():
+    law = integrated(StudentT(5))
+    assert (law.mean, law.median, law.mode) == (0, 0, 0)
+
+
+def test_new_data_that_end_at_theta_are_averaged_across_the_kink():
+    class UpTo(Rate):
+        BROADCASTS = False
+
+        def sampling(self, theta, size):
+            return Uniform(0, theta)
+
+    # Under Pareto(2, 3), P[Y > y] is (3 / y)² / 3 past 3, and the variance is infinite.
+    new = predictive(UpTo(1, 1), Pareto(2, 3), 1)
+    assert (new.sf(5), new.upper_quantile(0.12), new.mean) == close((0.12, 5, 3))
+    assert new.variance == math.inf

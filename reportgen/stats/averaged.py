@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from reportgen.stats.mixture import mixed_moments
 from reportgen.stats.model import Model
 from reportgen.stats.numerical import Outlined
 from reportgen.stats.quadrature import Array
-from reportgen.stats.roots import first_float
+from reportgen.stats.roots import crossing, first_float
 
 _UNPUBLISHED = {"published": False}
 
@@ -66,7 +66,7 @@ class _Average:
             mean, variance = mixed_moments(weights, means, variances)
             # A moment exists only if it grows more slowly than the belief's tails fall.
             for tail in self.belief.panels.tails:
-                if tail.power < 50 and mean is not None and tail.end in (0, math.inf, -math.inf):
+                if tail.log_mass > -math.inf and mean is not None and abs(tail.end) in (0, math.inf):
                     far = math.copysign(1, tail.start) * np.array([1e20, 1e40]) ** (
                         1 if tail.end else -1
                     )
@@ -99,14 +99,42 @@ class AveragedCounts(_Average, CountDistribution):
 
 @dataclass(frozen=True, eq=False)
 class Averaged(_Average, Outlined):
+    # Not the mode: its search would take longer than all the rest.
+    SUMMARIES: ClassVar = ("mean", "variance", "sd", "median")
+
     @cached_property
     def SUPPORT(self) -> tuple[float, float]:
+        if self._ends_at_theta:
+            return self._laws[0].SUPPORT[0], self.belief.SUPPORT[1]
         ends = [end for law in self._laws for end in law.SUPPORT]
         return min(ends), max(ends)
 
+    @cached_property
+    def _ends_at_theta(self) -> bool:
+        theta = self.belief.quantile(0.5)
+        return bool(self._given(theta).SUPPORT[1] == theta)
+
+    def _average(self, method: str, x: ArrayLike) -> Any:
+        total = np.array(super()._average(method, x))
+        if self._ends_at_theta:
+            total += np.reshape([self._at_kink(method, one) for one in np.ravel(x)], total.shape)
+        return total[()]
+
+    def _at_kink(self, method: str, x: float) -> float:
+        """Where data end at θ, the integrand breaks at θ = x: that panel is done again in two."""
+        panels, (thetas, weights) = self.belief.panels, self._nodes
+        if not thetas[0] < x < thetas[-1]:
+            return 0.0
+        at = np.searchsorted(panels.edges, x)
+        low, high = panels.edges[at - 1 : at + 1]
+        old = (low < thetas) & (thetas < high)
+        points, shares = panels.weighted([low, x], [x, high])
+        values = [getattr(self._given(t), method)(x) for t in np.append(points, thetas[old])]
+        return float(np.append(shares, -weights[old]) @ values)
+
     def log_density(self, x: ArrayLike) -> Any:
         with np.errstate(divide="ignore"):
-            return np.log(self._average("density", x))
+            return np.log(np.maximum(self._average("density", x), 0))
 
     def cdf(self, x: float) -> float:
         return min(float(self._average("cdf", x)), 1.0)
@@ -114,8 +142,18 @@ class Averaged(_Average, Outlined):
     def sf(self, x: float) -> float:
         return min(float(self._average("sf", x)), 1.0)
 
-    def quantile(self, below: float) -> float:
-        return first_float(lambda x: self.cdf(x) >= below, *self.SUPPORT)
+    def _point(self, mass: float, upper: bool) -> float:
+        if not 0 < mass < 1:
+            return self.SUPPORT[upper == (mass <= 0)]
+        rare = min(mass, 1 - mass) / 4
+        laws = map(self._given, (self.belief.quantile(rare), self.belief.upper_quantile(rare)))
+        ends = [end for law in laws for end in (law.quantile(rare), law.upper_quantile(rare))]
+        beyond = self.sf if upper else self.cdf
 
-    def upper_quantile(self, above: float) -> float:
-        return first_float(lambda x: self.sf(x) <= above, *self.SUPPORT)
+        def excess(x: float) -> float:
+            return math.log(max(beyond(x) / mass, 1e-300))
+
+        point = crossing(excess, max(min(ends), -1e300), min(max(ends), 1e300))
+        if abs(excess(point)) < 1e-9:
+            return point
+        return first_float(lambda x: (excess(x) >= 0) != upper, *self.SUPPORT)

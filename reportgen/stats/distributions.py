@@ -19,7 +19,7 @@ class Distribution(ABC):
 
     SUMMARIES: ClassVar[tuple[str, ...]] = ("mean", "variance", "sd", "median", "mode")
     # The two ends of the range; a property where they depend on the parameters.
-    SUPPORT: Any = (-math.inf, math.inf)
+    SUPPORT: ClassVar[Any] = (-math.inf, math.inf)
     mean: Any
     variance: Any
     sd: Any

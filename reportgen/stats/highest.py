@@ -1,17 +1,22 @@
 """The region of highest density, for any number of peaks."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
 
 from reportgen.stats.numerical import Outlined
-from reportgen.stats.roots import crossing
+from reportgen.stats.roots import crossing, first_float
 
 Piece = tuple[float, float]
 
 
 def highest_pieces(law: Outlined, level: float) -> list[Piece]:
+    (start, end), steps = law.SUPPORT, law.outline.logs
+    if law.mode == start and (steps[1:] <= steps[:-1] + 1e-9).all():
+        return [(start, law.upper_quantile(1 - level))]
+    if law.mode == end and (steps[:-1] <= steps[1:] + 1e-9).all():
+        return [(law.quantile(1 - level), end)]
+
     def excess(height: float) -> float:
         return _mass(law, _above(law, height)) - level
 
@@ -47,8 +52,10 @@ def _above(law: Outlined, height: float) -> list[Piece]:
 
     def end(at: int) -> float:
         low, high = float(points[at]), float(points[at + 1])
-        if math.isinf(high - low):
-            return low if math.isfinite(low) else high
+        if at in (0, len(points) - 2):
+            # These outermost cells span hundreds of orders of magnitude.
+            with np.errstate(all="ignore"):
+                return first_float(lambda x: (law.log_density(x) > height) != inside[at], low, high)
         return crossing(lambda x: float(law.log_density(x)) - height, low, high)
 
     ends = [end(int(at)) for at in np.flatnonzero(inside[1:] != inside[:-1])]

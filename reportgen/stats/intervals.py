@@ -1,5 +1,6 @@
 """Intervals, and the two kinds of credible interval of any distribution."""
 
+import math
 from dataclasses import astuple, dataclass, field
 from itertools import pairwise
 from typing import ClassVar
@@ -99,5 +100,6 @@ def _level_ends(distribution: Distribution, outside: float, rising: bool) -> Int
         left, right = distribution.log_density([interval.lower, interval.upper])
         return bool(left >= right if rising else left <= right)
 
-    # A thinner tail than this moves neither end by a printable amount.
-    return ends(first_float(is_past, 1e-30, outside))
+    # A thinner tail than 1e-30 moves neither end by a printable amount, unless the other is heavy.
+    thinnest = 1e-300 if distribution.variance == math.inf else 1e-30
+    return ends(first_float(is_past, thinnest, outside))

@@ -159,7 +159,7 @@ class LogNormal(WithVariance):
 @dataclass(frozen=True)
 class HalfNormal(WithVariance):
     SUPPORT: ClassVar = POSITIVE
-    mode: ClassVar = 0.0
+    mode = 0.0
     scale: float
 
     @property
@@ -188,8 +188,8 @@ class HalfNormal(WithVariance):
 
 @dataclass(frozen=True)
 class Cauchy(WithVariance):
-    mean: ClassVar = None
-    variance: ClassVar = None
+    mean = None
+    variance = None
     location: float
     scale: float
 
@@ -219,7 +219,7 @@ class Cauchy(WithVariance):
 
 @dataclass(frozen=True)
 class Uniform(WithVariance):
-    mode: ClassVar = None
+    mode = None
     lower: float
     upper: float
 

@@ -102,6 +102,8 @@ class Mean(Model):
 class MeanWithUnknownSd(Mean):
     """`sd` is the sample's. The likelihood is profiled over σ, and the prior is 1/σ."""
 
+    BROADCASTS: ClassVar = False
+
     @classmethod
     def of(cls, values: Sequence[float]) -> Self:
         n, (total, squares) = len(values), exact_sums(values)
@@ -127,6 +129,11 @@ class MeanWithUnknownSd(Mean):
 
     def is_conjugate(self, prior: Distribution) -> bool:
         return isinstance(prior, Normal) and not prior.proper
+
+    def sampling(self, theta: Any, size: int) -> Distribution:
+        """With σ averaged out, given θ."""
+        spread = (self.df * self.sd**2 + self.n * (theta - self.mean) ** 2) / self.n
+        return StudentT(self.n, theta, math.sqrt(spread / size))
 
     def update(self, prior: Normal = FLAT) -> StudentT:
         if prior.proper:

@@ -85,13 +85,11 @@ class Mixture(_Mixed[Distribution], Outlined):
     def sf(self, x: float) -> float:
         return min(sum(weight * law.sf(x) for weight, law in self._parts), 1.0)
 
-    def quantile(self, below: float) -> float:
-        ends = [law.quantile(below) for _, law in self._parts]
-        return first_float(lambda x: self.cdf(x) >= below, min(ends), max(ends))
-
-    def upper_quantile(self, above: float) -> float:
-        ends = [law.upper_quantile(above) for _, law in self._parts]
-        return first_float(lambda x: self.sf(x) <= above, min(ends), max(ends))
+    def _point(self, mass: float, upper: bool) -> float:
+        ends = [(law.upper_quantile if upper else law.quantile)(mass) for _, law in self._parts]
+        return first_float(
+            lambda x: self.sf(x) <= mass if upper else self.cdf(x) >= mass, min(ends), max(ends)
+        )
 
 
 @dataclass(frozen=True)

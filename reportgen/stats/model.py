@@ -11,7 +11,7 @@ from reportgen.stats.distributions import Distribution
 
 class Model(ABC):
     # The two ends of θ's range; a property where they depend on the instance.
-    SUPPORT: Any
+    SUPPORT: ClassVar[Any]
     # The family that `update` takes, if there is one.
     CONJUGATE: ClassVar[type[Distribution] | None] = None
     # Whether `sampling` takes an array of θ, and its law then answers with arrays. It is faster.

@@ -1,6 +1,7 @@
 """A distribution known only by its kernel. It is integrated, never sampled."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,13 +33,33 @@ class Outlined(WithVariance):
     def mode(self) -> float | None:
         return self.outline.mode if self.proper else None
 
+    @abstractmethod
+    def _point(self, mass: float, upper: bool) -> float:
+        """The value with this mass above it, or below."""
+
+    @cached_property
+    def _points(self) -> dict[tuple[float, bool], float]:
+        """Figures ask for the same few quantiles many times."""
+        return {}
+
+    def _remembered(self, mass: float, upper: bool) -> float:
+        if (mass, upper) not in self._points:
+            self._points[mass, upper] = self._point(mass, upper)
+        return self._points[mass, upper]
+
+    def quantile(self, below: float) -> float:
+        return self._remembered(below, upper=False)
+
+    def upper_quantile(self, above: float) -> float:
+        return self._remembered(above, upper=True)
+
 
 @dataclass(frozen=True, eq=False, init=False)
 class Numerical(Outlined):
     """`log_kernel` takes arrays. `hints` are points near narrow peaks, or at jumps."""
 
     kernel: LogKernel = field(metadata=_UNPUBLISHED)
-    SUPPORT: tuple[float, float] = field(metadata=_UNPUBLISHED)
+    ends: tuple[float, float] = field(metadata=_UNPUBLISHED)
     hints: tuple[float, ...] = field(metadata=_UNPUBLISHED)
 
     def __init__(
@@ -47,7 +68,11 @@ class Numerical(Outlined):
         low, high = map(float, support)
         if not low < high:
             raise ValueError("a support runs from a lower value to a higher one")
-        vars(self).update(kernel=log_kernel, SUPPORT=(low, high), hints=tuple(hints))
+        vars(self).update(kernel=log_kernel, ends=(low, high), hints=tuple(hints))
+
+    @property
+    def SUPPORT(self) -> tuple[float, float]:
+        return self.ends
 
     @property
     def landmarks(self) -> tuple[float, ...]:
@@ -74,7 +99,9 @@ class Numerical(Outlined):
 
     def _moment(self, order: int, centre: float) -> float | None:
         values, weights = self.nodes()
-        total = float(weights @ (values - centre) ** order)
+        terms = weights * (values - centre) ** order
+        # What is left when the two sides cancel is rounding error.
+        total = float(terms.sum()) if abs(terms.sum()) > 1e-14 * np.abs(terms).sum() else 0.0
         for tail in self.panels.tails:
             if math.isinf(tail.end) and tail.power <= order + 1e-9:
                 total += tail.end**order
@@ -111,6 +138,8 @@ class Numerical(Outlined):
         panels = self.panels
         if mass <= 0:
             return self.SUPPORT[upper]
+        if self.ends[0] < 0 < self.ends[1] and abs(self._beyond(0, upper) / mass - 1) < 1e-14:
+            return 0.0
         totals = panels.above[::-1] if upper else panels.below
         edges = panels.edges[::-1] if upper else panels.edges
         at = int(np.searchsorted(totals, mass))
@@ -124,27 +153,11 @@ class Numerical(Outlined):
             float(edges[at]),
         )
 
-    @cached_property
-    def _points(self) -> dict[tuple[float, bool], float]:
-        """Figures ask for the same few quantiles many times."""
-        return {}
-
-    def _remembered(self, mass: float, upper: bool) -> float:
-        if (mass, upper) not in self._points:
-            self._points[mass, upper] = self._point(mass, upper)
-        return self._points[mass, upper]
-
     def cdf(self, x: float) -> float:
         return self._beyond(x, upper=False)
 
     def sf(self, x: float) -> float:
         return self._beyond(x, upper=True)
-
-    def quantile(self, below: float) -> float:
-        return self._remembered(below, upper=False)
-
-    def upper_quantile(self, above: float) -> float:
-        return self._remembered(above, upper=True)
 
 
 def overlap(*supports: Sequence[float]) -> tuple[float, float]:

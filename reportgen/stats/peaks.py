@@ -76,11 +76,9 @@ def outline(panels: Panels) -> Outline:
     peaks, flat = [], False
     for crest in crests:
         start, stop = runs[crest], stops[crest]
-        if crest == crests[0]:
-            ends = np.searchsorted(panels.edges, points[[start, stop - 1]]).clip(1) - 1
-            flat = panels.below[ends[1] + 1] - panels.below[ends[0]] > 0.01 and (
-                panels.weighted(points[start], points[stop - 1])[1].sum() > 0.01
-            )
+        if crest == crests[0] and stop - start > 10:
+            # A level run is a plateau only if it holds a fair share of the mass.
+            flat = np.ptp(points[start:stop]) * math.exp(logs[start] - panels.log_total) > 0.01
         if start == 0 or stop == len(points):
             peaks.append(first.end if start == 0 else last.end)
         elif crest == crests[0] or logs[start] - panels.log_total > -300:
@@ -93,6 +91,7 @@ def outline(panels: Panels) -> Outline:
     tops[np.isinf(places)] = -np.inf
     height_at = dict(zip(places, tops, strict=True))
     mode: float | None = max(peaks, key=height_at.__getitem__)
+    tops[np.isin(places, poles)] = np.inf
     if poles or flat:
         mode = poles[0] if len(poles) == 1 else None
     order = np.argsort(np.r_[places[:-1], points, last.end], kind="stable")

@@ -55,6 +55,14 @@ class Tail:
     power: float = math.inf
     drift: float = 0
 
+    @property
+    def node(self) -> float:
+        """The one point that stands for the tail: at a finite end, its centre of mass."""
+        if math.isinf(self.end) or math.isinf(self.power):
+            return self.start
+        centre = self.end + (self.start - self.end) * self.power / (self.power + 1)
+        return centre if centre != self.end else math.nextafter(self.end, self.start)
+
     def log_beyond(self, x: float) -> float:
         near = math.isfinite(self.end)
         ratio = (x - self.end) / (self.start - self.end) if near else self.start / x
@@ -192,6 +200,6 @@ class Panels:
             cuts = [np.linspace(*ends, pieces(*ends) + 1) for ends in zip(lows, highs, strict=True)]
             lows, highs = (np.concatenate([cut[part] for cut in cuts]) for part in np.s_[:-1, 1:])
         points, shares = self.weighted(lows, highs)
-        thetas = np.r_[self.tails[0].start, points.ravel(), self.tails[1].start]
+        thetas = np.r_[self.tails[0].node, points.ravel(), self.tails[1].node]
         weights = np.r_[self.below[0], shares.ravel(), self.above[-1]]
         return thetas[weights > 0], weights[weights > 0] / weights.sum()

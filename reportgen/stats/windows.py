@@ -55,12 +55,12 @@ def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDA
     points = [np.linspace(low, high, 90), np.linspace(start, end, 110)]
     if isinstance(law, Outlined):
         # Each peak gets its own points, however narrow it is.
-        points += [np.linspace(*np.clip(piece, low, high), 60) for piece in _crowded(law)]
+        points += [np.linspace(max(a, low), min(b, high), 60) for a, b in _crowded(law)]
     for edge in law.landmarks:
         if low < edge < high and np.isfinite(law.density(edge)):
             # A jump is drawn upright.
             sides = np.nextafter(edge, [low, high])
-            if not np.isclose(*law.density(sides), rtol=1e-3, atol=0):
+            if np.ptp(heights := law.density(sides)) > 1e-3 * heights.max():
                 points.append(sides)
     xs = np.unique(np.clip(np.concatenate(points), low, high))
     return xs, law.density(xs)
