@@ -55,23 +55,27 @@ class _Average:
 
     def _moments_given(self, thetas: Array) -> Any:
         laws = [self._given(thetas)] if self.model.BROADCASTS else map(self._given, thetas.tolist())
-        pairs = [np.broadcast_arrays(law.mean, law.variance) for law in laws]
-        return np.array(pairs[0] if self.model.BROADCASTS else np.transpose(pairs), float)
+        pairs = [(law.mean, law.variance) for law in laws]
+        return np.broadcast_arrays(*pairs[0]) if self.model.BROADCASTS else np.array(pairs, float).T
 
     @cached_property
     def _moments(self) -> tuple[Any, Any]:
-        thetas, weights = self.belief.panels.nodes(1e-13)
+        thetas, weights = self.belief.panels.nodes(1e-100)
         with np.errstate(all="ignore"):
             means, variances = self._moments_given(thetas)
             mean, variance = mixed_moments(weights, means, variances)
             # A moment exists only if it grows more slowly than the belief's tails fall.
             for tail in self.belief.panels.tails:
-                if tail.log_mass > -math.inf and mean is not None and abs(tail.end) in (0, math.inf):
+                if (
+                    tail.log_mass > -math.inf
+                    and mean is not None
+                    and abs(tail.end) in (0, math.inf)
+                ):
                     far = math.copysign(1, tail.start) * np.array([1e20, 1e40]) ** (
                         1 if tail.end else -1
                     )
                     centres, spreads = self._moments_given(far)
-                    sizes = np.abs([centres, spreads + centres**2])
+                    sizes = np.abs([centres, spreads + np.square(centres)])
                     growth = np.log(sizes[:, 1] / sizes[:, 0]) / math.log(1e20)
                     endless = (growth >= tail.power - 1e-9) | np.isinf(sizes[:, 1])
                     mean += math.copysign(math.inf, centres[1]) if endless[0] else 0
