@@ -159,3 +159,8 @@ def test_new_data_that_end_at_theta_are_averaged_across_the_kink():
     new = predictive(UpTo(1, 1), Pareto(2, 3), 1)
     assert (new.sf(5), new.upper_quantile(0.12), new.mean) == close((0.12, 5, 3))
     assert new.variance == math.inf
+
+
+def test_the_hpd_of_two_steps_holds_the_higher_and_part_of_the_lower():
+    pieces = hpd(Mixture([1, 1], [Uniform(0, 0.2), Uniform(0.5, 1)])).pieces
+    assert [end for it in pieces for end in astuple(it)] == close([0, 0.2, 0.525, 0.975])

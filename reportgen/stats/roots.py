@@ -41,7 +41,7 @@ def crossing(function: Callable[[float], float], low: float, high: float) -> flo
 
     False position, with the Illinois rule, and halving wherever that makes little headway.
     """
-    (old, at_old), (new, at_new) = (low, function(low)), (high, function(high))
+    (old, at_old), (new, at_new) = (low, float(function(low))), (high, float(function(high)))
     if at_old == 0 or (at_old > 0) == (at_new > 0):
         return old if abs(at_old) <= abs(at_new) else new
     stuck = 0
@@ -51,7 +51,7 @@ def crossing(function: Callable[[float], float], low: float, high: float) -> flo
         point = new - (new - old) * (at_new / (at_new - at_old))
         if stuck > 2 or not min(old, new) < point < max(old, new):
             point = (old + new) / 2
-        value = function(point)
+        value = float(function(point))
         stuck = 0 if abs(value) < abs(at_new) / 2 else stuck + 1
         old, at_old = (old, at_old / 2) if (value > 0) == (at_new > 0) else (new, at_new)
         new, at_new = point, value
