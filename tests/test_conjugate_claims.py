@@ -116,11 +116,12 @@ CORNERS = [
 ]
 
 
-def assert_evidence_is_named_by_its_factor(page):
+def assert_evidence_is_named_by_its_factor(page, alternative):
     """Returns how many factors there were."""
     tables = [rows(table) for table in page.select("table")]
     cells = [row[-2:] for table in tables if table[0][-1] == "Evidência" for row in table[1:]]
     cells = [cell for cell in cells if re.fullmatch(NUMBER, cell[0])]
+    favoured = "[<=]" if alternative == "less" else "[>=]"
     for printed, verdict in cells:
         factor = read_portuguese(printed)
         low, high = {
@@ -131,7 +132,7 @@ def assert_evidence_is_named_by_its_factor(page):
             "decisiva": (100, math.inf),
         }[verdict.split(",")[0]]
         assert low <= max(factor, 1 / factor) <= high, (printed, verdict)
-        assert (factor > 1) == bool(re.search("[>=]", verdict)), (printed, verdict)
+        assert (factor > 1) == bool(re.search(favoured, verdict)), (printed, verdict)
     return len(cells)
 
 
@@ -151,7 +152,7 @@ def test_sentences_and_formulas_are_true(site):
         )
         claims.check(page, case)
         assert_formulas_check(page, at_least=3)
-        factors += assert_evidence_is_named_by_its_factor(page)
+        factors += assert_evidence_is_named_by_its_factor(page, case.alternative)
     claims.assert_all_seen()
     assert factors
     assert outcomes == {(sentence, said) for sentence in CONDITIONS for said in (True, False)}

@@ -12,7 +12,7 @@ SPECS = specs_within(*map(spec_of, KINDS), ExamSpec, Settings, FrontMatter)
 
 
 def test_nested_specs_are_found():
-    assert {"PartSpec", "GammaPriorSpec", "GridSpec", "TestSpec"} <= {s.__name__ for s in SPECS}
+    assert {"PartSpec", "ComponentSpec", "GridSpec", "TestSpec"} <= {s.__name__ for s in SPECS}
 
 
 @pytest.mark.parametrize("spec", sorted(SPECS, key=str))

@@ -13,7 +13,7 @@ from reportgen.resources import TEMPLATES
 from reportgen.templating.headlines import labelled_headlines
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
-from reportgen.templating.supplied import BY_ALL, TO_FOLDER
+from reportgen.templating.supplied import BY_ALL, TO_FOLDER, word_files
 from reportgen.templating.theme import theme_for
 
 
@@ -36,12 +36,12 @@ def defined_in(tree):
 def test_the_declared_names_are_those_that_shared_templates_use(course, kind):
     shared = spec_of(kind).SHARED
     given = {"r", "s", "draw", "statement", "stated", "names_law"}
-    given = given.union(*(defined_in(parsed(course, f"{it}/_words.md")) for it in shared))
+    given = given.union(*(defined_in(parsed(course, it)) for it in word_files(shared)))
     for folder in shared:
         paths = (TEMPLATES / "sections" / folder).glob("*.md")
         trees = [parsed(course, f"{folder}/{path.name}") for path in paths]
         used = set().union(*(meta.find_undeclared_variables(it) - defined_in(it) for it in trees))
-        assert used - given == {*TO_FOLDER[folder].required, *TO_FOLDER[folder].optional}
+        assert used - given == {*TO_FOLDER[folder].required, *TO_FOLDER[folder].optional} - given
 
 
 @pytest.mark.parametrize("kind", list(KINDS))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reportgen.drawing import palette
-from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key
+from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key, Pen
 from reportgen.figures.panels import Panels
 from reportgen.figures.plot import Axis, Plot
 from reportgen.formats import Numbers
@@ -85,6 +85,33 @@ def panels(
             plot.curve(*trace(one.curves[at], *view.span), pen)
     canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
     canvas.legend(_legend(analyses, names), 12)
+    return canvas
+
+
+def mixture(
+    numbers: Numbers, bayes: Bayes, titles: Sequence[str], x_label: str, y_label: str
+) -> Canvas:
+    """A mixture before and after the data, over its components, each with its weight for area."""
+    canvas = Canvas(160)
+    stages: tuple[tuple[Distribution, Pen, list[tuple[float, Distribution | None]]], ...] = (
+        (bayes.prior, PRIOR, [(it.prior_weight, it.prior) for it in bayes.components]),
+        (
+            bayes.posterior,
+            POSTERIOR,
+            [(it.posterior_weight, it.posterior) for it in bayes.components],
+        ),
+    )
+    for column, ((law, pen, parts), title) in enumerate(zip(stages, titles, strict=True)):
+        span = window([law], [bayes.prior])
+        area = (column * WIDTH / 2, 0, (column + 1) * WIDTH / 2, canvas.height)
+        up = Axis(0, 1.12 * peak(law, *span), "" if column else y_label)
+        plot = Plot(canvas, numbers, Axis(*span, x_label), up, area, title)
+        traces = [(weight, *trace(part, *span)) for weight, part in parts if weight and part]
+        for weight, xs, ys in traces:
+            plot.area(xs, weight * ys, palette.tint(pen.colour, 0.18))
+        for weight, xs, ys in traces:
+            plot.curve(xs, weight * ys, PLAIN._replace(colour=pen.colour, width=0.5))
+        plot.curve(*trace(law, *span), pen)
     return canvas
 
 

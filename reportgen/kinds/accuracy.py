@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.kinds.conjugate.priors import PRIORS_KEY
+from reportgen.kinds.conjugate.priors import PRIORS_KEY, Prior, PriorSpec, under
 from reportgen.kinds.conjugate.results import Bayes, Question, from_prior
 from reportgen.kinds.headlines import Headline
-from reportgen.kinds.proportion.spec import BetaPriorSpec
+from reportgen.kinds.proportion.spec import BETA_PRIORS
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.kinds.screening import TEST_KEYS
 from reportgen.kinds.study import Study, StudySpec
@@ -48,19 +48,28 @@ class CountsSpec(Spec):
         return self
 
 
-def _uniform() -> BetaPriorSpec:
-    return BetaPriorSpec(standard="uniform")
+def _uniform() -> PriorSpec:
+    return PriorSpec(standard="uniform")
 
 
 class PriorsSpec(Spec):
     KEYS: ClassVar = TEST_KEYS
 
-    sensitivity: BetaPriorSpec = Field(default_factory=_uniform)
-    specificity: BetaPriorSpec = Field(default_factory=_uniform)
+    sensitivity: PriorSpec = Field(default_factory=_uniform)
+    specificity: PriorSpec = Field(default_factory=_uniform)
+
+    def resolved(self, key: str) -> Prior:
+        with under(key):
+            prior: Prior = getattr(self, key).resolved(BETA_PRIORS, key)
+            if not isinstance(prior.distribution, Beta):
+                raise Invalid(
+                    f"the prior of the {key} must be a Beta", "give beta, or an opinion to meet"
+                )
+        return prior
 
     @model_validator(mode="after")
     def _are_proper(self) -> Self:
-        if not (self.sensitivity.distribution.proper and self.specificity.distribution.proper):
+        if not all(self.resolved(key).distribution.proper for key in self.keys()):
             raise Invalid("has an improper prior", "give each Beta parameters above 0")
         return self
 
@@ -142,10 +151,10 @@ class AccuracySpec(StudySpec):
     def _posteriors(self, counts: Counts) -> Posteriors:
         question = Question(self.level, None, None)
         sensitivity = from_prior(
-            Proportion(counts.present, counts.tp), "sensitivity", self.priors.sensitivity, question
+            Proportion(counts.present, counts.tp), self.priors.resolved("sensitivity"), question
         )
         specificity = from_prior(
-            Proportion(counts.absent, counts.tn), "specificity", self.priors.specificity, question
+            Proportion(counts.absent, counts.tn), self.priors.resolved("specificity"), question
         )
         own = Proportion(counts.total, counts.present).update(Beta(1, 1))
         prevalence = own if self.uses_own_prevalence else self.prevalence

@@ -2,36 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar, Self
+from typing import ClassVar
 
-from pydantic import model_validator
-
-from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.priors import Prior, PriorSetting, PriorSpec
 from reportgen.kinds.conjugate.results import Frequentist, Inference, one_sided_bounds
-from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf
+from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec
 from reportgen.problems import Invalid
 from reportgen.quantities import exact_sums
-from reportgen.reading.fields import Many, Measurements, Pair, Positive, Real, Size
-from reportgen.reading.keywords import SAME, Words
+from reportgen.reading.fields import Measurements, Positive, Real, Size
+from reportgen.reading.keywords import Words
 from reportgen.stats.approximations.normal import Variance, variance_of
 from reportgen.stats.distributions import Normal
 from reportgen.stats.mean import FLAT, NORMAL, Mean, MeanWithUnknownSd
 
-
-class NormalPriorSpec(PriorSpec):
-    FAMILY: ClassVar = NORMAL
-    PARAMETERS: ClassVar = "normal"
-    MEMBER: ClassVar = Normal
-    STANDARD: ClassVar = {"uniform": FLAT, "jeffreys": FLAT}
-    KEYS: ClassVar = Words(normal=SAME)
-
-    normal: Pair[Real] | None = None
-
-    @model_validator(mode="after")
-    def _has_a_spread(self) -> Self:
-        if self.normal and self.normal[1] <= 0:
-            raise Invalid("normal takes a mean and a standard deviation above 0", at=("normal", 1))
-        return self
+NORMAL_PRIORS = PriorSetting(Normal.SUPPORT, NORMAL, {"uniform": FLAT, "jeffreys": FLAT})
 
 
 @dataclass(frozen=True)
@@ -44,15 +28,12 @@ class MeanSpec(ConjugateSpec):
     DATA_KEYS: ClassVar = ("values", "sigma")
     SECTIONS: ClassVar = SECTIONS | {"joint": None, "gibbs": "approximations"}
     PARTS: ClassVar = Words(joint="conjunta", variance="variância")
-    PRIOR: ClassVar = NormalPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"
     KEYS: ClassVar = Words(values="valores", sigma="σ|desvio padrão")
 
     values: Measurements[Real]
     sigma: Positive | None = None
     theta0: Real | None = None
-    priors: Annotated[Many[NormalPriorSpec], FewOf] | None = None
-    prior_effect: Annotated[Many[NormalPriorSpec], FewOf] | None = None
     predict: Size | None = None
 
     @property
@@ -62,6 +43,17 @@ class MeanSpec(ConjugateSpec):
 
     def lacks(self, section: str) -> str | None:
         return "an unknown sigma" if section == "joint" and self.sigma else super().lacks(section)
+
+    def prior_setting(self) -> PriorSetting:
+        return NORMAL_PRIORS
+
+    def resolve(self, stated: PriorSpec, name: str) -> Prior:
+        if not (self.sigma or stated.standard):
+            raise Invalid(
+                "a prior of your own for the mean needs sigma",
+                "give sigma, or leave priors out for the reference prior",
+            )
+        return super().resolve(stated, name)
 
     def model(self) -> Mean:
         return self._summary
@@ -76,13 +68,6 @@ class MeanSpec(ConjugateSpec):
                 "σ cannot be estimated unless some values differ",
                 "give sigma, or more values",
                 ("values",),
-            )
-        stated = [*(self.priors or ()), *(self.prior_effect or ()), self.effect_prior()[1]]
-        if any(prior.distribution.proper for prior in stated):
-            raise Invalid(
-                "a normal prior needs sigma",
-                "give sigma, or leave priors out for the reference prior",
-                ("priors",),
             )
         if self.sample_effect and 1 in self.sample_effect.samples:
             raise Invalid("without sigma, a sample needs two values or more", at=("sample_effect",))

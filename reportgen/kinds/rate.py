@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.priors import PriorSetting
 from reportgen.kinds.conjugate.results import ENOUGH_CASES, Frequentist, Inference, one_sided_bounds
 from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf, SampleEffectSpec
 from reportgen.problems import Invalid
@@ -15,8 +15,6 @@ from reportgen.reading.fields import (
     Count,
     Many,
     Measurements,
-    NonNegative,
-    Pair,
     Positive,
     sized,
 )
@@ -27,16 +25,9 @@ from reportgen.stats.intervals import Interval
 from reportgen.stats.rate import GAMMA, Rate
 
 MAX_EVENTS = 10**11
-
-
-class GammaPriorSpec(PriorSpec):
-    FAMILY: ClassVar = GAMMA
-    PARAMETERS: ClassVar = "gamma"
-    MEMBER: ClassVar = Gamma
-    STANDARD: ClassVar = {"uniform": Gamma(1, 0), "jeffreys": Gamma(Given(0.5), 0)}
-    KEYS: ClassVar = Words(gamma="gama")
-
-    gamma: Pair[NonNegative] | None = None
+GAMMA_PRIORS = PriorSetting(
+    Gamma.SUPPORT, GAMMA, {"uniform": Gamma(1, 0), "jeffreys": Gamma(Given(0.5), 0)}
+)
 
 
 class ExposuresSpec(SampleEffectSpec):
@@ -55,19 +46,19 @@ def _new_exposure(node: Any) -> Any:
 class RateSpec(ConjugateSpec):
     DATA_KEYS: ClassVar = ("counts", "exposure")
     SECTIONS: ClassVar = SECTIONS
-    PRIOR: ClassVar = GammaPriorSpec
     USUAL_PRIOR: ClassVar = "jeffreys"
     KEYS: ClassVar = Words(counts="contagens", exposure="exposição")
 
     counts: Annotated[Many[Count], sized(1, MAX_MEASUREMENTS)]
     exposure: Measurements[Positive] | None = None
     theta0: Positive | None = None
-    priors: Annotated[Many[GammaPriorSpec], FewOf] | None = None
-    prior_effect: Annotated[Many[GammaPriorSpec], FewOf] | None = None
     sample_effect: ExposuresSpec | None = None
     predict: (
         Annotated[Positive, BeforeValidator(_new_exposure, json_schema_input_type=Any)] | None
     ) = None
+
+    def prior_setting(self) -> PriorSetting:
+        return GAMMA_PRIORS
 
     def model(self) -> Rate:
         return self._totals

@@ -20,7 +20,7 @@ def bayes_factor_above(prior: Distribution, posterior: Distribution, theta0: flo
 
 def bayes_factor_point(prior: Distribution, posterior: Distribution, theta0: float) -> float | None:
     """For θ = θ0 against the prior's spread of values: the Savage–Dickey ratio of densities."""
-    if not prior.proper:
+    if not prior.proper or not np.isfinite(prior.log_density(theta0)):
         return None
     with np.errstate(over="ignore"):
         return unsaturated(float(np.exp(posterior.log_density(theta0) - prior.log_density(theta0))))

@@ -24,6 +24,7 @@ from reportgen.templating.filters import (
     long_date,
 )
 from reportgen.templating.functions import CONSTANTS, FUNCTIONS
+from reportgen.templating.laws import form_of, typeset
 from reportgen.templating.sandbox import Loader, Sandbox
 from reportgen.templating.syntax import MarkdownSyntax
 from reportgen.templating.worked import worked
@@ -63,6 +64,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
     environment.filters |= {
         "interval": partial(interval, numbers),
         "literal": for_numbers(literal),
+        "typeset": partial(typeset, numbers),
         "plain": lambda text: shield.revealed(str(text)),
     }
     environment.filters |= FUNCTIONS
@@ -74,6 +76,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         "compare": compare,
         "counted": partial(counted, numbers),
         "each": lambda macro, items: [macro(item) for item in items],
+        "form_of": form_of,
         "joined": partial(joined, numbers),
         "sep": Markup(numbers.separator_for(()).replace(" ", "\u00a0")),
         "worked": partial(worked, numbers),

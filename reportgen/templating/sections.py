@@ -14,6 +14,7 @@ from reportgen.kinds.scenario import PLACEHOLDER
 from reportgen.markup import shield
 from reportgen.markup.setting import CHART
 from reportgen.templating.faults import template_faults
+from reportgen.templating.supplied import word_files
 from reportgen.templating.theme import Theme, theme_for
 
 
@@ -39,9 +40,9 @@ class Sections:
             "draw": self._draw,
             "statement": self.filled(self.spec.statement),
         }
-        for folder in self._folders:
+        for path in word_files(self._folders):
             with template_faults(self.theme.sources):
-                template = self.theme.markdown.get_template(f"sections/{folder}/_words.md")
+                template = self.theme.markdown.get_template(f"sections/{path}")
                 words = vars(template.make_module(context))
             context = context | {name: value for name, value in words.items() if name[0] != "_"}
         return context

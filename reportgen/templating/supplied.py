@@ -1,5 +1,6 @@
 """The names and macros that a kind's own _words.md supplies to the templates that it shares."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -22,26 +23,46 @@ TO_FOLDER = {
             "test_names",
             "prediction_axis",
             "prediction_height",
-            "law",
             "sample",
             "model",
             "exam_data",
             "estimate_working",
+            "likelihood_formula",
+            "information_working",
+        ),
+        optional=(
+            # For a kind with frequentist sections.
             "interval_working",
             "interval_remarks",
             "test_working",
             "in_r",
-            "likelihood_formula",
-            "information_working",
+            "wald_working",
+            "why_poor",
+            # For a kind with a conjugate family.
             "family_remark",
             "derivation",
             "update_working",
             "mean_working",
             "weighted_formula",
+            "predictive_formula",
+            # The kind's own name for the members of that family.
+            "law",
+            "likelihood_kernel",
+            "jeffreys_derivation",
             "prediction_remark",
         ),
-        optional=("wald_working", "why_poor"),
     ),
     "study": Supplied(required=("exam_data",)),
     "screening": Supplied(optional=("prevalence_note",)),
 }
+# Kept apart from the folder's _words.md, so that a course's own copy of that does not lose them.
+MORE_WORDS = {"conjugate": ("_laws.md",)}
+
+
+def word_files(folders: Iterable[str]) -> list[str]:
+    """The files under sections/ whose names reach every section, in the order they are read."""
+    return [
+        f"{folder}/{name}"
+        for folder in folders
+        for name in (*MORE_WORDS.get(folder, ()), "_words.md")
+    ]

@@ -6,10 +6,10 @@ from typing import Annotated, ClassVar, Self
 from pydantic import model_validator
 
 from reportgen.kinds.comparison.results import Comparison, compared
-from reportgen.kinds.conjugate.priors import PRIORS_KEY
+from reportgen.kinds.conjugate.priors import PRIORS_KEY, PriorSpec, under
 from reportgen.kinds.conjugate.results import Question, from_prior
 from reportgen.kinds.conjugate.spec import ALTERNATIVES, ConjugateSpec
-from reportgen.kinds.proportion.spec import BetaPriorSpec
+from reportgen.kinds.proportion.spec import BETA_PRIORS
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.kinds.trials import TRIAL_KEYS, check_successes
 from reportgen.problems import Invalid
@@ -84,7 +84,7 @@ class ComparisonSpec(ScenarioSpec):
 
     groups: Annotated[dict[Label, GroupSpec], sized(2, 2)]
     # One for both groups, or one for each.
-    priors: Annotated[Many[BetaPriorSpec], sized(1, 2)] | None = None
+    priors: Annotated[Many[PriorSpec], sized(1, 2)] | None = None
     alternative: Annotated[str, OneOf(ALTERNATIVES)] = "two-sided"
 
     def data(self) -> TwoProportions | TwoMeans:
@@ -119,7 +119,9 @@ class ComparisonSpec(ScenarioSpec):
         if isinstance(self.data(), TwoMeans) and self.priors:
             raise Invalid("two means always take the prior 1/σ", "leave priors out", ("priors",))
         for position, prior in enumerate(self.priors or ()):
-            if not (isinstance(prior.distribution, Beta) and prior.distribution.proper):
+            with under("priors", position):
+                law = prior.distribution(BETA_PRIORS)
+            if not (isinstance(law, Beta) and law.proper):
                 raise Invalid(
                     "a comparison takes only proper Beta priors",
                     "give beta with both parameters above 0",
@@ -128,9 +130,11 @@ class ComparisonSpec(ScenarioSpec):
         return self
 
     def compute(self) -> Comparison:
-        priors = self.priors or [BetaPriorSpec(standard="uniform")]
+        priors = self.priors or [PriorSpec(standard="uniform")]
         updates = [
-            from_prior(group.sample, name, prior, Question(self.level, None, None))
+            from_prior(
+                group.sample, prior.resolved(BETA_PRIORS, name), Question(self.level, None, None)
+            )
             for (name, group), prior in zip(
                 self.groups.items(), (priors[0], priors[-1]), strict=True
             )

@@ -1,128 +1,206 @@
-"""A prior as it is written: by its parameters, by a keyword, or as an opinion to be met."""
+"""A prior as it is written, in any kind, and the distribution that it stands for there."""
 
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self, cast
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import model_validator
 
+from reportgen.kinds.conjugate.named_laws import LAWS, NamedLawSpec
+from reportgen.kinds.conjugate.opinions import OPINIONS, Opinion, OpinionSpec
+from reportgen.kinds.formulas import FormulaInTheta
 from reportgen.problems import Invalid
-from reportgen.reading.fields import InnerProbability, Label, OneOf, Pair, Real, sized
-from reportgen.reading.keywords import SAME, Words
+from reportgen.quantities import Given, exact_sums
+from reportgen.reading.fields import InnerProbability, Label, OneOf, sized
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Abbreviable
 from reportgen.stats.distributions import Distribution
-from reportgen.stats.elicitation import Family, Unreachable, fit_interval, fit_normal, fit_quantiles
-from reportgen.stats.intervals import Interval
+from reportgen.stats.elicitation import Family
+from reportgen.stats.expressions import Expression
+from reportgen.stats.mixture import Mixture
+from reportgen.stats.model import Model
+from reportgen.stats.numerical import Numerical, cut_to
+from reportgen.stats.posterior import NoOverlap, posterior
 
+MAX_COMPONENTS = 6
 PRIORS_KEY = Words(priors="prioris|priori|prior")
 STANDARD_PRIORS = Words(uniform="uniforme|flat|plana", jeffreys="de Jeffreys|reference|referência")
-METHODS = Words(exact="exato|exata", normal=SAME)
+
+
+class PriorSetting(NamedTuple):
+    """What a scenario's likelihood makes of the ways to state a prior."""
+
+    support: tuple[float, float]
+    # The conjugate family, which opinions are fitted to.
+    family: Family | None
+    # By the keywords of STANDARD_PRIORS. One that is left out is refused.
+    standard: Mapping[str, Distribution]
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """What was stated, and the probability that the fitted prior really gives the interval."""
+class Prior:
+    name: str
+    distribution: Distribution
+    # The keyword that names it on the page, if the user gave no name.
+    standard: str | None = None
+    opinion: Opinion | None = None
+    # Whether it is Jeffreys', under whatever name.
+    is_jeffreys: bool = False
 
-    mean: float | None
-    mode: float | None
-    interval: Interval | None
-    probability: float | None
-    quantiles: list[tuple[float, float]]
-    method: str
-    achieved: float | None
+    def updated_by(self, data: Model) -> Distribution:
+        try:
+            after = posterior(data, self.distribution)
+        except NoOverlap as reason:
+            raise Invalid(
+                f"the prior {self.name} has no mass where the likelihood lives",
+                f"widen it to cover the estimate, {data.estimate:g}",
+            ) from reason
+        if not after.proper:
+            raise Invalid(
+                f"with these data the improper prior {self.name} leaves the posterior improper too",
+                "use a proper prior" + ("" if self.is_jeffreys else ", or jeffreys"),
+            )
+        return after
 
 
-class PriorSpec(Abbreviable):
-    """A kind adds the key that takes its family's two parameters."""
+@dataclass(frozen=True)
+class OwnDensity:
+    """The logarithm of a user's formula in theta, which the pages can still typeset."""
 
-    ALONE: ClassVar = "standard"
-    FAMILY: ClassVar[Family]
-    PARAMETERS: ClassVar[str]
-    MEMBER: ClassVar[Any]
-    STANDARD: ClassVar[dict[str, Distribution]]
-    KEYS: ClassVar = Words(
-        name="nome",
-        standard="padrão",
-        mean="média",
-        mode="moda",
-        interval="intervalo",
-        probability="probabilidade",
-        quantiles="quantis",
-        method="método",
-    )
+    formula: Expression
 
-    name: Label | None = None
+    def __call__(self, theta: ArrayLike) -> Any:
+        return self.formula.log(theta=theta)
+
+
+@contextmanager
+def under(*keys: str | int) -> Iterator[None]:
+    """Faults raised within belong to the value under these keys."""
+    try:
+        yield
+    except Invalid as fault:
+        raise Invalid(fault.message, fault.hint, (*keys, *fault.at), fault.place) from fault
+
+
+class SinglePriorSpec(OpinionSpec, NamedLawSpec):
+    """Any prior but a mixture."""
+
+    FORMS: ClassVar = (*OPINIONS, *({key} for key in (*LAWS, "standard", "density")))
+    KEYS: ClassVar = Words(standard="padrão", density="densidade")
+
     standard: Annotated[str, OneOf(STANDARD_PRIORS)] | None = None
-    mean: Real | None = None
-    mode: Real | None = None
-    interval: Pair[Real] | None = None
-    probability: InnerProbability | None = None
-    quantiles: Annotated[dict[InnerProbability, Real], sized(2, 2)] | None = None
-    method: Annotated[str, OneOf(METHODS)] = "exact"
-
-    @cached_property
-    def distribution(self) -> Distribution:
-        if self.standard:
-            return self.STANDARD[self.standard]
-        if parameters := getattr(self, self.PARAMETERS):
-            return cast(Distribution, self.MEMBER(*parameters))
-        if self.quantiles:
-            return fit_quantiles(self.FAMILY, self.quantiles)
-        assert self.interval and self.probability
-        interval = (self.interval[0], self.interval[1])
-        if self.method == "normal":
-            assert self.mean is not None
-            return fit_normal(self.FAMILY, interval, self.probability, mean=self.mean)
-        return fit_interval(self.FAMILY, interval, self.probability, mean=self.mean, mode=self.mode)
-
-    def opinion(self) -> Opinion | None:
-        if not self.interval and not self.quantiles:
-            return None
-        return Opinion(
-            self.mean,
-            self.mode,
-            Interval(*self.interval) if self.interval else None,
-            self.probability,
-            sorted((self.quantiles or {}).items()),
-            self.method,
-            self.distribution.mass(*self.interval) if self.interval else None,
-        )
+    density: FormulaInTheta | None = None
 
     @model_validator(mode="after")
     def _states_one_prior(self) -> Self:
-        given = self.model_fields_set - {"name", "method"}
-        opinions = [{centre, "interval", "probability"} for centre in ("mean", "mode")]
-        if given not in [{"standard"}, {self.PARAMETERS}, {"quantiles"}, *opinions]:
+        given = self.model_fields_set - {"name", "weight", "method"}
+        if given not in self.FORMS:
             raise Invalid(
-                f"{', '.join(sorted(given)) or 'a name alone'} does not state one prior",
-                f"give {self.PARAMETERS}; or two quantiles; or mean or mode with interval and probability",
+                f"{', '.join(sorted(given)) or 'a name or a weight alone'} does not state one prior",
+                "give one law, such as beta, gamma or normal; or a density; or mean and sd; "
+                "or two quantiles; or mean or mode with interval and probability",
             )
-        if self.method == "normal" and self.mean is None:
+        if self.method == "normal" and (self.mean is None or not self.interval):
             raise Invalid("method: normal needs mean, interval and probability", at=("method",))
-        self._check_values()
-        try:
-            self.distribution  # noqa: B018 (fitted here, so that a failure names its line)
-        except Unreachable as reason:
-            raise Invalid(
-                f"no {self.FAMILY.name} prior meets this opinion: {reason}", "change the opinion"
-            ) from reason
         return self
 
-    def _check_values(self) -> None:
-        low, high = self.FAMILY.support
-        stated = [("mean", self.mean), ("mode", self.mode)]
-        stated += [("interval", end) for end in self.interval or ()]
-        stated += [("quantiles", value) for value in (self.quantiles or {}).values()]
-        for key, value in stated:
-            on_edge = value in (low, high) and key in ("mean", "quantiles")
-            if value is not None and (on_edge or not low <= value <= high):
-                hint = f"was {value:g}% meant?" if high == 1 < value <= 100 else ""
+    def distribution(self, setting: PriorSetting) -> Distribution:
+        if self.standard:
+            if self.standard not in setting.standard:
                 raise Invalid(
-                    f"{key} has {value:g}, but it must lie between {low:g} and {high:g}",
-                    hint,
-                    (key,),
+                    f"this likelihood has no {self.standard} prior",
+                    "name a law, such as {gamma: [2, 1]}, or give a density",
                 )
-        if self.interval and self.interval[0] >= self.interval[1]:
-            raise Invalid("the interval's first end must be below its second", at=("interval",))
-        if self.quantiles and len(self.quantiles) != 2:
-            raise Invalid("the two quantiles need different probabilities", at=("quantiles",))
+            return setting.standard[self.standard]
+        if self.density:
+            with under("density"):
+                return _own_density(self.density, setting.support)
+        return _within(self.named_law() or self.fitted(setting.family), setting.support)
+
+
+class ComponentSpec(SinglePriorSpec):
+    KEYS: ClassVar = Words(weight="peso")
+
+    weight: InnerProbability | None = None
+
+
+class PriorSpec(Abbreviable, SinglePriorSpec):
+    ALONE: ClassVar = "standard"
+    FORMS: ClassVar = (*SinglePriorSpec.FORMS, {"mixture"})
+    KEYS: ClassVar = Words(name="nome", mixture="mistura")
+
+    name: Label | None = None
+    mixture: Annotated[list[ComponentSpec], sized(2, MAX_COMPONENTS)] | None = None
+
+    def resolved(self, setting: PriorSetting, name: str) -> Prior:
+        law = self.distribution(setting)
+        keyword = None if self.name else self.standard
+        return Prior(name, law, keyword, self.opinion(law), self.standard == "jeffreys")
+
+    def distribution(self, setting: PriorSetting) -> Distribution:
+        if not self.mixture:
+            return super().distribution(setting)
+        components = []
+        for position, component in enumerate(self.mixture):
+            with under("mixture", position):
+                components.append(component.distribution(setting))
+                if not components[-1].proper:
+                    raise Invalid(
+                        "a mixture's component is improper, so its weight would mean nothing",
+                        "use a proper prior",
+                    )
+        with under("mixture"):
+            return Mixture(_weights([one.weight for one in self.mixture]), tuple(components))
+
+
+def _weights(stated: list[float | None]) -> tuple[float, ...]:
+    """One weight may be left out, to take what remains: a batch can then vary another."""
+    total, missing = exact_sums([weight or 0 for weight in stated])[0], stated.count(None)
+    hint = "make them add up to 1, or leave one out to take the rest"
+    if missing > 1:
+        raise Invalid(f"{missing} components have no weight", "give a weight to all but one")
+    if total >= 1 if missing else not math.isclose(total, 1):
+        raise Invalid(f"the mixture's weights add up to {float(total):g}", hint)
+    return tuple(weight or Given(1 - total) for weight in stated)
+
+
+def _within(law: Distribution, support: tuple[float, float]) -> Distribution:
+    low, high = support
+    if low <= law.SUPPORT[0] and law.SUPPORT[1] <= high:
+        return law
+    if not law.proper:
+        raise Invalid(
+            f"an improper law cannot be cut to the parameter's range, {low:g} to {high:g}",
+            "give parameters above 0, or write its kernel as a density",
+        )
+    try:
+        return cut_to(law, support)
+    except NoOverlap as reason:
+        raise Invalid(
+            f"this prior has no mass in the parameter's range, {low:g} to {high:g}",
+            "move it into that range",
+        ) from reason
+
+
+def _own_density(formula: Expression, support: tuple[float, float]) -> Distribution:
+    low, high = support
+    steps = np.geomspace(1e-6, 1e6, 241)
+    probes = np.r_[0, steps, -steps, low + steps, high - steps]
+    if math.isfinite(high - low):
+        probes = np.r_[probes, np.linspace(low, high, 201)]
+    probes = np.sort(probes[(low < probes) & (probes < high)])
+    faulty = np.isnan(formula.log(theta=probes))
+    # A single point may be undefined, as 0 is in sin(theta) / theta.
+    if (stretch := probes[1:][faulty[1:] & faulty[:-1] & (np.diff(probes) > 0)]).size:
+        raise Invalid(
+            f"the density is negative or undefined at theta = {stretch[stretch.size // 2]:.3g}",
+            f"it must be 0 or more from {low:g} to {high:g}",
+        )
+    law = Numerical(OwnDensity(formula), support)
+    if law.log_normaliser == -math.inf:
+        raise Invalid(f"the density has no mass from {low:g} to {high:g}", "check the formula")
+    return law

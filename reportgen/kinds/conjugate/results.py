@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from reportgen.kinds.conjugate.approximations import Approximations
-from reportgen.kinds.conjugate.priors import Opinion, PriorSpec
+from reportgen.kinds.conjugate.components import Component, components_of
+from reportgen.kinds.conjugate.opinions import Opinion
+from reportgen.kinds.conjugate.priors import Prior
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.quantities import Given, compare, complement
 from reportgen.stats import hypotheses
 from reportgen.stats.counts import CountDistribution, Sampling
+from reportgen.stats.discrete import ratio
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
 from reportgen.stats.likelihood import Cut, deviance_at, likelihood_interval, relative_likelihood
 from reportgen.stats.model import Model
+from reportgen.stats.posterior import Laplace, laplace, predictive
 from reportgen.stats.significance import ALTERNATIVES, Significance, symmetric_test
 from reportgen.stats.windows import View, views
 
@@ -29,6 +33,17 @@ class Question(NamedTuple):
     level: float
     theta0: float | None
     predict: float | None
+    alternative: str = "two-sided"
+
+
+class Update(NamedTuple):
+    data: Model
+    prior: Prior
+    posterior: Distribution
+
+    @classmethod
+    def of(cls, data: Model, prior: Prior) -> Self:
+        return cls(data, prior, prior.updated_by(data))
 
 
 @dataclass(frozen=True)
@@ -113,22 +128,41 @@ class Bayes:
     prior: Distribution
     likelihood: Distribution
     posterior: Distribution
-    prior_size: float
-    # The shares of the prior's mean and of the estimate in the posterior mean.
-    prior_weight: float
-    data_weight: float
+    # The normal approximation at the posterior's mode, if that is an inner one.
+    laplace: Laplace | None
+    conjugate: bool
+    is_jeffreys: bool = field(metadata=UNPUBLISHED)
+    # Only conjugacy gives these: the data that the prior is worth, and the shares of the prior's
+    # mean and of the estimate in the posterior mean.
+    prior_size: float | None
+    prior_weight: float | None
+    data_weight: float | None
     credible: Interval
     hpd: Region
     prior_hpd: Region | None
     prob_above_theta0: float | None = None
     prob_below_theta0: float | None = None
     prior_prob_above_theta0: float | None = None
+    prior_prob_below_theta0: float | None = None
     prior_odds_above: float | None = None
     posterior_odds_above: float | None = None
     bayes_factor_above: float | None = None
+    bayes_factor_below: float | None = None
     bayes_factor_point: float | None = None
+    # For the scenario's alternative: θ > θ0, θ < θ0 or θ ≠ θ0.
+    bayes_factor: float | None = None
     prior_predictive: Prediction | None = None
     posterior_predictive: Prediction | None = None
+
+    @property
+    def components(self) -> list[Component]:
+        return components_of(self.prior, self.posterior)
+
+    @property
+    def closed_form(self) -> bool:
+        """Whether the prior is conjugate, or a mixture of conjugate ones."""
+        parts = [part.prior for part in self.components] or [self.prior]
+        return all(map(self.data.is_conjugate, parts))
 
     @property
     def curves(self) -> tuple[Distribution, Distribution, Distribution]:
@@ -223,39 +257,60 @@ def from_likelihood(data: Model, question: Question) -> Likelihood:
     )
 
 
-def from_prior(data: Model, name: str, stated: PriorSpec, question: Question) -> Bayes:
-    prior, (level, theta0, predict) = stated.distribution, question
-    posterior, prior_size = data.update(prior), data.prior_size(prior)
+def from_prior(data: Model, prior: Prior, question: Question) -> Bayes:
+    return from_update(Update.of(data, prior), question)
+
+
+def from_update(update: Update, question: Question) -> Bayes:
+    (data, stated, posterior), (level, theta0, predict, alternative) = update, question
+    prior = stated.distribution
+    conjugate = data.is_conjugate(prior)
+    size = data.prior_size(prior) if conjugate else None
     answers: dict[str, Any] = {}
     if theta0 is not None:
         answers |= {
             "prob_above_theta0": posterior.above(theta0),
             "prob_below_theta0": posterior.below(theta0),
             "prior_prob_above_theta0": prior.above(theta0) if prior.proper else None,
+            "prior_prob_below_theta0": prior.below(theta0) if prior.proper else None,
             "prior_odds_above": hypotheses.odds_above(prior, theta0),
             "posterior_odds_above": hypotheses.odds_above(posterior, theta0),
             "bayes_factor_above": hypotheses.bayes_factor_above(prior, posterior, theta0),
             "bayes_factor_point": hypotheses.bayes_factor_point(prior, posterior, theta0),
         }
+        answers["bayes_factor_below"] = _reversed(answers["bayes_factor_above"])
+        answers["bayes_factor"] = {
+            "greater": answers["bayes_factor_above"],
+            "less": answers["bayes_factor_below"],
+            "two-sided": _reversed(answers["bayes_factor_point"]),
+        }[alternative]
     for key, belief in (("prior_predictive", prior), ("posterior_predictive", posterior)):
         if predict and belief.proper:
-            answers[key] = _prediction(data.predictive(belief, predict), level)
+            answers[key] = _prediction(predictive(data, belief, predict), level)
     return Bayes(
-        name=name,
-        standard=None if stated.name else stated.standard,
-        opinion=stated.opinion(),
+        name=stated.name,
+        standard=stated.standard,
+        opinion=stated.opinion,
         data=data,
         prior=prior,
         likelihood=data.scaled_likelihood(),
         posterior=posterior,
-        prior_size=prior_size,
-        prior_weight=prior_size / (prior_size + data.size),
-        data_weight=data.size / (prior_size + data.size),
+        laplace=laplace(posterior),
+        conjugate=conjugate,
+        is_jeffreys=stated.is_jeffreys,
+        prior_size=size,
+        prior_weight=None if size is None else size / (size + data.size),
+        data_weight=None if size is None else data.size / (size + data.size),
         credible=equal_tails(posterior, level),
         hpd=hpd(posterior, level),
         prior_hpd=hpd(prior, level) if prior.proper else None,
         **answers,
     )
+
+
+def _reversed(factor: float | None) -> float | None:
+    """The Bayes factor for the other hypothesis."""
+    return None if factor is None else ratio(1, factor)
 
 
 def _prediction(law: Distribution | CountDistribution, level: float) -> Prediction:

@@ -1,5 +1,7 @@
 """The keys that every kind with one continuous parameter takes."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
@@ -11,7 +13,14 @@ from reportgen.kinds.conjugate.approximations import (
     Approximations,
     ApproximationsSpec,
 )
-from reportgen.kinds.conjugate.priors import PRIORS_KEY, STANDARD_PRIORS, PriorSpec
+from reportgen.kinds.conjugate.priors import (
+    PRIORS_KEY,
+    STANDARD_PRIORS,
+    Prior,
+    PriorSetting,
+    PriorSpec,
+    under,
+)
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, suggestion
 from reportgen.reading.fields import Many, OneOf, Size, sized
@@ -51,7 +60,7 @@ class SampleEffectSpec(Spec):
 
     KEYS: ClassVar = Words(prior="priori", samples="amostras")
 
-    # Read once the scenario's family and the names of its priors are known.
+    # Read once the names of the scenario's priors are known.
     prior: Any = None
     samples: Annotated[Many[Size], FewOf]
 
@@ -61,7 +70,6 @@ class SampleEffectSpec(Spec):
 
 class ConjugateSpec(ScenarioSpec):
     SHARED: ClassVar = ("conjugate",)
-    PRIOR: ClassVar[type[PriorSpec]]
     USUAL_PRIOR: ClassVar[str]
     KEYS: ClassVar = PRIORS_KEY | Words(
         theta0="θ0|θ₀|teta0",
@@ -92,10 +100,10 @@ class ConjugateSpec(ScenarioSpec):
         bayes_factor="fator de Bayes",
     )
 
-    # Each kind narrows the types of these to those of its own family.
+    # Each kind narrows the types of theta0 and predict to its own.
     theta0: Any = None
-    priors: Any = None
-    prior_effect: Any = None
+    priors: Annotated[Many[PriorSpec], FewOf] | None = None
+    prior_effect: Annotated[Many[PriorSpec], FewOf] | None = None
     predict: Any = None
     alternative: Annotated[str, OneOf(ALTERNATIVES)] = "two-sided"
     sample_effect: SampleEffectSpec | None = None
@@ -104,6 +112,12 @@ class ConjugateSpec(ScenarioSpec):
     def model(self) -> Model:
         raise NotImplementedError
 
+    def prior_setting(self) -> PriorSetting:
+        raise NotImplementedError
+
+    def resolve(self, stated: PriorSpec, name: str) -> Prior:
+        return stated.resolved(self.prior_setting(), name)
+
     def lacks(self, section: str) -> str | None:
         if section == "prior_effect" and len(self.priors or ()) > 1:
             return None
@@ -111,62 +125,62 @@ class ConjugateSpec(ScenarioSpec):
             return f"approximations: [{section}]"
         return super().lacks(section)
 
-    def _named(self, priors: list[PriorSpec] | None) -> dict[str, PriorSpec]:
-        named: dict[str, PriorSpec] = {}
-        for position, prior in enumerate(priors or [self.PRIOR(standard=self.USUAL_PRIOR)], 1):
+    def _named(self, key: str, stated: list[PriorSpec]) -> dict[str, Prior]:
+        named: dict[str, Prior] = {}
+        for position, prior in enumerate(stated, 1):
             name = prior.name or prior.standard or "X" * (position // 10) + ROMAN[position % 10]
-            if name in named:
-                key = "priors" if priors is self.priors else "prior_effect"
-                raise Invalid(
-                    f"two priors are named {name}", "give each its own name", (key, position - 1)
-                )
-            named[name] = prior
+            with under(key, position - 1):
+                if name in named:
+                    raise Invalid(f"two priors are named {name}", "give each its own name")
+                named[name] = self.resolve(prior, name)
         return named
 
-    def effect_prior(self) -> tuple[str, PriorSpec]:
-        priors = self._named(self.priors)
+    @cached_property
+    def named_priors(self) -> dict[str, Prior]:
+        return self._named("priors", self.priors or [PriorSpec(standard=self.USUAL_PRIOR)])
+
+    def effect_prior(self) -> Prior:
+        priors = self.named_priors
         stated = self.sample_effect.prior if self.sample_effect else None
         if stated is None:
-            return next(iter(priors.items()))
-        if not isinstance(stated, str) or (stated not in priors and STANDARD_PRIORS.find(stated)):
-            return next(iter(self._named([read_spec(self.PRIOR, stated)]).items()))
-        if stated not in priors:
-            raise Invalid(
-                f"there is no prior named {stated}",
-                suggestion(stated, priors),
-                ("sample_effect", "prior"),
-            )
-        return str(stated), priors[stated]
+            return next(iter(priors.values()))
+        with under("sample_effect", "prior"):
+            if not isinstance(stated, str) or (
+                stated not in priors and STANDARD_PRIORS.find(stated)
+            ):
+                own = read_spec(PriorSpec, stated)
+                return self.resolve(own, own.name or own.standard or ROMAN[1])
+            if stated not in priors:
+                raise Invalid(f"there is no prior named {stated}", suggestion(stated, priors))
+        return priors[stated]
 
-    def _analyses(self) -> dict[str, list[tuple[Model, str, PriorSpec]]]:
-        data = self.model()
+    @cached_property
+    def _updates(self) -> dict[str, list[results.Update]]:
+        """By key: data, a prior, and their posterior, which may be costly and is found once."""
+        data, prior_of_samples = self.model(), self.effect_prior()
         samples = self.sample_effect.models(data) if self.sample_effect else []
-        prior_of_samples = self.effect_prior()
-        return {
-            "priors": [(data, *prior) for prior in self._named(self.priors).items()],
-            "prior_effect": [
-                (data, *prior) for prior in self._named(self.prior_effect or self.priors).items()
-            ],
-            "sample_effect": [(sample, *prior_of_samples) for sample in samples],
+        others = self._named("prior_effect", self.prior_effect or [])
+        pairs = {
+            "priors": [(data, prior) for prior in self.named_priors.values()],
+            "prior_effect": [(data, prior) for prior in others.values()],
+            "sample_effect": [(sample, prior_of_samples) for sample in samples],
         }
+        updates: dict[str, list[results.Update]] = {key: [] for key in pairs}
+        for key, many in pairs.items():
+            for position, (sample, prior) in enumerate(many):
+                with under(*((key, "samples") if key == "sample_effect" else (key,)), position):
+                    updates[key].append(results.Update.of(sample, prior))
+        return updates
 
     @model_validator(mode="after")
     def _data_and_priors_agree(self) -> Self:
-        for key, analyses in self._analyses().items():
-            for position, (data, name, prior) in enumerate(analyses):
-                if not data.update(prior.distribution).proper:
-                    raise Invalid(
-                        f"with these data the improper prior {name} leaves the posterior improper too",
-                        "use a proper prior, or jeffreys",
-                        (key, position),
-                    )
+        self._updates  # noqa: B018 (found here, so that a failure names its line)
         return self
 
     def _target(self, wanted: ApproximationsSpec) -> tuple[str, Target]:
-        analyses = {one[1]: one for one in self._analyses()["priors"]}
-        question = results.Question(self.level, None, None)
-        bayes = results.from_prior(*analyses[wanted.prior_among(list(analyses))], question)
-        return bayes.name, Target(bayes.prior, bayes.data, bayes.posterior)
+        updates = {one.prior.name: one for one in self._updates["priors"]}
+        data, prior, posterior = updates[wanted.prior_among(list(updates))]
+        return prior.name, Target(prior.distribution, data, posterior)
 
     @model_validator(mode="after")
     def _approximations_can_run(self) -> Self:
@@ -180,9 +194,16 @@ class ConjugateSpec(ScenarioSpec):
 
     def shared_results(self) -> dict[str, Any]:
         """The fields of `results.Inference` that do not depend on the family."""
-        analyses = self._analyses()
-        question = results.Question(self.level, self.theta0, self.predict)
-        brief = results.Question(self.level, self.theta0, None)
+        question = results.Question(self.level, self.theta0, self.predict, self.alternative)
+        brief = question._replace(predict=None)
+        found = {
+            key: [results.from_update(one, question if key == "priors" else brief) for one in many]
+            for key, many in self._updates.items()
+        }
+        without_predictions = [
+            replace(one, prior_predictive=None, posterior_predictive=None)
+            for one in found["priors"]
+        ]
         return {
             "data": self.model(),
             "level": self.level,
@@ -190,11 +211,7 @@ class ConjugateSpec(ScenarioSpec):
             "theta0": self.theta0,
             "alternative": self.alternative,
             "likelihood": results.from_likelihood(self.model(), question),
-            "bayes": [
-                results.from_prior(*analysis, question) for analysis in analyses.pop("priors")
-            ],
-            **{
-                key: [results.from_prior(*one, brief) for one in many]
-                for key, many in analyses.items()
-            },
+            "bayes": found["priors"],
+            "prior_effect": found["prior_effect"] or without_predictions,
+            "sample_effect": found["sample_effect"],
         }

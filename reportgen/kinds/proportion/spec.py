@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
-from reportgen.kinds.conjugate.priors import PriorSpec
+from reportgen.kinds.conjugate.priors import PriorSetting
 from reportgen.kinds.conjugate.spec import (
     BAYESIAN_SECTIONS,
     LIKELIHOOD_SECTIONS,
@@ -20,11 +20,9 @@ from reportgen.reading.fields import (
     InnerProbability,
     Integer,
     Many,
-    NonNegative,
-    Pair,
     between,
 )
-from reportgen.reading.keywords import SAME, Words
+from reportgen.reading.keywords import Words
 from reportgen.reading.spec import Abbreviable, Spec
 from reportgen.stats.counts import Binomial
 from reportgen.stats.distributions import Beta
@@ -34,16 +32,9 @@ from reportgen.stats.proportion import Proportion
 from reportgen.stats.simulation import randomised_test, simulate_estimates
 
 USUAL_SAMPLES = 10_000
-
-
-class BetaPriorSpec(PriorSpec):
-    FAMILY: ClassVar = BETA
-    PARAMETERS: ClassVar = "beta"
-    MEMBER: ClassVar = Beta
-    STANDARD: ClassVar = {"uniform": Beta(1, 1), "jeffreys": Beta(Given(0.5), Given(0.5))}
-    KEYS: ClassVar = Words(beta=SAME)
-
-    beta: Pair[NonNegative] | None = None
+BETA_PRIORS = PriorSetting(
+    Beta.SUPPORT, BETA, {"uniform": Beta(1, 1), "jeffreys": Beta(Given(0.5), Given(0.5))}
+)
 
 
 class SimulateSpec(Spec):
@@ -86,7 +77,6 @@ class ProportionSpec(ConjugateSpec):
         "surface": None,
         **BAYESIAN_SECTIONS,
     }
-    PRIOR: ClassVar = BetaPriorSpec
     USUAL_PRIOR: ClassVar = "uniform"
     KEYS: ClassVar = TRIAL_KEYS | Words(simulate="simular")
     PARTS: ClassVar = Words(
@@ -99,11 +89,12 @@ class ProportionSpec(ConjugateSpec):
     n: Trials
     y: Count
     theta0: InnerProbability | None = None
-    priors: Annotated[Many[BetaPriorSpec], FewOf] | None = None
-    prior_effect: Annotated[Many[BetaPriorSpec], FewOf] | None = None
     sample_effect: SamplesSpec | None = None
     predict: Annotated[Integer, between(1, 10**5)] | None = None
     simulate: SimulateSpec | None = None
+
+    def prior_setting(self) -> PriorSetting:
+        return BETA_PRIORS
 
     def model(self) -> Proportion:
         check_successes(self.n, self.y)
