@@ -118,7 +118,7 @@ class Weighed:
     theta: float
     weight: float
     share: float
-    copies: int
+    expected_copies: float
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,6 @@ def by_resampling(
         return None
     weights = shares(logs)
     chosen = random.choice(samples, resamples, p=weights)
-    copies = np.bincount(chosen, minlength=samples)
     log_total = float(np.logaddexp.reduce(logs))
     live, live_weights = thetas[weights > 0], weights[weights > 0]
 
@@ -159,9 +158,14 @@ def by_resampling(
         proposal=proposal,
         total=unlogged(log_total),
         effective_size=1 / float(weights @ weights),
-        distinct=int(np.count_nonzero(copies)),
+        distinct=len(np.unique(chosen)),
         steps=[
-            Weighed(float(thetas[at]), unlogged(log), unlogged(log - log_total), int(copies[at]))
+            Weighed(
+                float(thetas[at]),
+                unlogged(log),
+                unlogged(log - log_total),
+                unlogged(log - log_total + math.log(resamples)),
+            )
             for at, log in enumerate(logs[:SHOWN_STEPS])
         ],
         summary=summarise(thetas[chosen], error_of, target.posterior, level),
