@@ -73,8 +73,9 @@ class ChainSpec(SamplerSpec):
         if self.start is not None:
             return self.start
         decile = target.posterior.quantile(0.1)
-        near = Given(round(decile, -math.floor(math.log10(target.spread / 2))))
-        usable = (it for it in (near, decile) if np.isfinite(target.log_height(it)[0]))
+        decimals = -math.floor(math.log10(target.spread / 2))
+        near = [Given(round(decile + k * target.spread, decimals)) for k in (0, 1, -1)]
+        usable = (it for it in (*near, decile) if np.isfinite(target.log_height(it)[0]))
         return next(usable, sum(target.posterior.quartiles) / 2)
 
 

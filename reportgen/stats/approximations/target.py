@@ -46,6 +46,9 @@ class Target:
     def spread(self) -> float:
         """The standard deviation of a normal with the posterior's quartiles."""
         first, third = self.posterior.quartiles
+        sd = self.posterior.sd or math.inf
+        if third - first < 1e-6 * sd < math.inf:  # nearly all of it is piled on a pole
+            return float(sd)
         return max((third - first) / 1.349, abs(third) * 1e-12, 1e-200)
 
     def span(self, tail: float, parts: int) -> Interval:
