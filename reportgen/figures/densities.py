@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from reportgen.drawing import palette
 from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key, Pen
 from reportgen.figures.panels import Panels
@@ -30,6 +32,14 @@ def _legend(analyses: Sequence[Bayes], names: Sequence[str]) -> list[tuple[Key, 
     return entries if any(one.prior.proper for one in analyses) else entries[1:]
 
 
+def _improper_shape(plot: Plot, bayes: Bayes) -> None:
+    """An improper prior has no height of its own: it passes low under the posterior's median."""
+    xs = np.linspace(plot.x.low, plot.x.high, 200)
+    with np.errstate(all="ignore"):
+        logs = bayes.prior.log_kernel(xs) - bayes.prior.log_kernel(bayes.posterior.quantile(0.5))
+        plot.curve(xs, 0.15 * plot.y.high * np.exp(logs), PRIOR)
+
+
 def update(
     numbers: Numbers,
     bayes: Bayes,
@@ -49,10 +59,12 @@ def update(
         # The solid posterior goes first, so that a dashed curve on top of it still shows.
         for at in reversed(view.shown):
             plot.curve(*trace(bayes.curves[at], *view.span), PENS[at])
+        if not bayes.prior.proper:
+            _improper_shape(plot, bayes)
         if theta0 is not None:
             plot.vertical(theta0, theta0_label)
         lefts.append(plot.left)
-    canvas.legend(_legend([bayes], names), lefts[0])
+    canvas.legend(list(zip(PENS, names, strict=True)), lefts[0])
     return canvas
 
 

@@ -43,9 +43,14 @@ class Sections:
         for path in word_files(self._folders):
             with template_faults(self.theme.sources):
                 template = self.theme.markdown.get_template(f"sections/{path}")
-                words = vars(template.make_module(context))
+                own = path.startswith(f"{self.spec.kind}/")
+                words = vars(template.make_module(context | ({"law": self._law} if own else {})))
             context = context | {name: value for name, value in words.items() if name[0] != "_"}
         return context
+
+    def _law(self, *arguments: Any, **named: Any) -> Any:
+        """For the macros of a kind, whose words are read before the shared `law` is."""
+        return self.context["law"](*arguments, **named)
 
     @property
     def _folders(self) -> tuple[str, ...]:
