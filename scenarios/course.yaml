@@ -6,6 +6,7 @@ term: 1º semestre de 2027
 macros:
   sem: '\bar{D}'
   Beta: '\operatorname{Beta}'
-order: [teorema-de-bayes, tres-paradigmas, lista-1, triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
-        acuracia, glicose, acidentes, cafe, dois-grupos]
+order: [teorema-de-bayes, tres-paradigmas, lista-1, computando-a-posteriori,
+        triagem, fraude, inspecao, populacoes, velas, spam, gravidade, grade, proporcao,
+        acuracia, glicose, acidentes, cafe, quedas, autonomia, dois-grupos]
 bibliography: referencias.bib

@@ -16,6 +16,11 @@ from tests.support import words
 
 ALL = "approximations: [grid, laplace, rejection, resampling, {metropolis: {samples: 300}}]\n"
 COIN = "kind: proportion\nn: 20\ny: 6\npriors: [uniform]\n"
+TWO_PEAKS = """kind: mean
+values: [0]
+sigma: 4
+priors: [{mixture: [{weight: 0.4, normal: [-5, 0.1]}, {weight: 0.6, normal: [5, 0.1]}]}]
+"""
 TARGET = Target(Beta(1, 1), Proportion(n=20, y=6), Beta(7, 15))
 VALUES = [4.1, 5.3, 3.8, 6.0, 5.1, 4.4, 4.9, 5.8, 3.5, 5.0, 4.7, 5.5]
 SAMPLERS = {
@@ -66,6 +71,13 @@ def test_results_agree_with_closed_forms(site):
     assert found["rejection"]["acceptance"] == pytest.approx(expected, abs=0.02)
 
 
+def test_samplers_weigh_two_distant_peaks(site):
+    found = site.results(TWO_PEAKS + "approximations: [rejection, resampling]")["approximations"]
+    for method in ("rejection", "resampling"):
+        mean = found[method]["summary"]["mean"]
+        assert mean["value"] == pytest.approx(0.6 * 5 - 0.4 * 5, abs=3 * mean["error"])
+
+
 def test_the_variances_marginal_and_the_joint_contours(site):
     found = site.results(f"kind: mean\nvalues: {VALUES}")["variance"]["credible"]
     ends = 11 * np.var(VALUES, ddof=1) / stats.chi2.ppf([0.975, 0.025], 11)
@@ -87,6 +99,7 @@ def test_the_variances_marginal_and_the_joint_contours(site):
         ("kind: mean\nvalues: [1, 2]\napproximations: [grid, gibbs]", "não tem variância finita"),
         ("kind: mean\nvalues: [90]\nsigma: 1\npriors: {normal: [0, 1]}\n" + ALL, "menos de dois"),
         (COIN + "approximations: {metropolis: {step: 1e9, samples: 100}}", "não saiu do lugar"),
+        (TWO_PEAKS + "approximations: {metropolis: {step: 0.2}}", "maior que quatro erros"),
         (COIN + "language: en\n" + ALL, "The unknown constant cancels"),
     ],
 )
