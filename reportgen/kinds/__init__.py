@@ -16,6 +16,7 @@ KINDS = Words(
     rate="taxa",
     mean="média",
     comparison="comparação",
+    model="modelo",
     accuracy="acurácia",
     roc="curva ROC",
 )

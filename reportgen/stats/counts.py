@@ -46,6 +46,11 @@ class CountDistribution(ABC):
 class Sampling(CountDistribution):
     """The distribution of the data under a hypothesis, as an exact test needs it."""
 
+    @property
+    def peak(self) -> float:
+        """A point before which the masses rise, and after which they fall."""
+        return float(self.mean)
+
     @abstractmethod
     def at_least(self, k: int) -> float: ...
 

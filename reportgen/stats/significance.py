@@ -49,14 +49,14 @@ def exact_test(observed: int, null: Sampling, alternative: str) -> ExactTest:
         at_most = observed
     elif alternative == "greater":
         at_least = observed
-    elif observed <= null.mean:
+    elif observed <= null.peak:
         at_most = observed
         at_least = first_integer(
-            lambda k: bool(null.log_mass(k) <= as_likely), -int(-null.mean // 1), null.largest
+            lambda k: bool(null.log_mass(k) <= as_likely), -int(-null.peak // 1), null.largest
         )
     else:
         at_least = observed
-        at_most = first_integer(lambda k: bool(null.log_mass(k) > as_likely), 0, int(null.mean)) - 1
+        at_most = first_integer(lambda k: bool(null.log_mass(k) > as_likely), 0, int(null.peak)) - 1
     if at_least - at_most <= 1:
         return ExactTest(observed, 1.0, at_most, at_least)
     p_value = Inside(min(1.0, float(null.at_most(at_most)) + null.at_least(at_least)))

@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.problems import Invalid, Problem, Refused, suggestion
+from reportgen.problems import Invalid, Problem, Refused
+from reportgen.reading.columns import cell_problem, measured_rows
 from reportgen.reading.keywords import folded
 from reportgen.reading.numbers import read_number, settle_marks
 from reportgen.reading.spec import MAX_PROBLEMS
-from reportgen.reading.tables import Table, read_table
-from reportgen.reading.totals import summary_rows
 
-# As R and pandas write a missing value.
-_MISSING = ("", "na", "<na>", "nan")
 _UNKNOWN = ("na", "n/a", "n/d", "nan", "null", "?", "#n/a", "#n/d")
 
 
@@ -26,35 +23,9 @@ class Groups(NamedTuple):
     missing: int = 0
 
 
-def _column(table: Table, name: str) -> int:
-    names = [folded(cell) for cell in table.header.cells]
-    if folded(name) not in names:
-        raise Invalid(
-            f"there is no column {name}",
-            suggestion(name, table.header.cells),
-            place=table.place(table.header),
-        )
-    return names.index(folded(name))
-
-
-def _is_note(cells: list[str]) -> bool:
-    """A lone cell such as "Fonte: HC, 2027", which is no patient with a missing value."""
-    first, *others = filter(None, cells)
-    return not others and (": " in first or not first[0].isalnum())
-
-
 @lru_cache(2)  # a batch's variants all read the same file
 def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) -> Groups:
-    table = read_table(
-        path,
-        data,
-        lambda name: folded(name) in (folded(marker), folded(status)),
-        f"the columns {marker} and {status}",
-    )
-    at_marker, at_status = _column(table, marker), _column(table, status)
-    if summaries := list(summary_rows(table).values()):
-        raise Refused(*(fault.problem() for fault in summaries[:MAX_PROBLEMS]))
-    measured = [row for row in table.rows if row.cells[at_marker].lower() not in _MISSING]
+    table, (at_marker, at_status), measured, missing = measured_rows(path, data, marker, status)
     spelled = {folded(word): word for word in Counter(row.cells[at_status] for row in measured)}
     statuses = Counter(folded(row.cells[at_status]) for row in measured if row.cells[at_status])
     others = [
@@ -79,19 +50,10 @@ def read_groups(path: Path, data: bytes, marker: str, status: str, case: str) ->
             column = at_marker
             groups[word].append(read_number(settle(row.cells[at_marker])))
         except Invalid as fault:
-            hint = (
-                "leave the cell empty, or write NA, if there is no value"
-                if "not a number" in fault.message
-                else fault.hint
-            )
-            named = Problem(
-                f"{table.name_of(row, column)} {fault.message}", table.place(row, column), hint
-            )
-            problems.append(fault.problem() if fault.place else named)
+            problems.append(cell_problem(table, row, column, fault))
             if len(problems) == MAX_PROBLEMS:
                 break
     if problems:
         raise Refused(*problems)
     cases, controls = (np.array(values) for values in groups.values())
-    notes = sum(_is_note(row.cells) for row in table.rows if not row.cells[at_marker])
-    return Groups(cases, controls, len(table.rows) - len(measured) - notes)
+    return Groups(cases, controls, missing)

@@ -1,0 +1,145 @@
+"""The named likelihoods. Each is one entry here, and its wording in sections/model/_laws.md."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from reportgen.kinds.conjugate.priors import PriorSetting
+from reportgen.kinds.mean import NORMAL_PRIORS
+from reportgen.kinds.proportion.spec import BETA_PRIORS
+from reportgen.kinds.rate import GAMMA_PRIORS
+from reportgen.quantities import Given, as_fraction
+from reportgen.reading.fields import Positive, Size
+from reportgen.reading.keywords import SAME
+from reportgen.stats.distributions import Beta, Distribution, Gamma
+from reportgen.stats.laws import INVERSE_GAMMA, PARETO, InverseGamma, Pareto
+from reportgen.stats.likelihoods.normal import Location, Variance
+from reportgen.stats.likelihoods.rates import Events, Excesses, Times
+from reportgen.stats.likelihoods.sample import Sample
+from reportgen.stats.likelihoods.trials import FixedSuccesses, FixedTrials
+from reportgen.stats.likelihoods.uniform import UpperEnd
+
+
+class Range(NamedTuple):
+    """The values that one observation can take."""
+
+    least: float = -math.inf
+    most: float = math.inf
+    whole: bool = False
+    above_least: bool = False
+
+    def holds(self, value: float) -> bool:
+        if (self.whole and value % 1) or (self.above_least and value == self.least):
+            return False
+        return self.least <= value <= self.most
+
+    def of_sum(self, n: int) -> "Range":
+        return self._replace(least=self.least * n, most=self.most * n)
+
+    def __str__(self) -> str:
+        noun = "a whole number" if self.whole else "a number"
+        if self.most < math.inf:
+            return f"{noun} from {self.least:.12g} to {self.most:.12g}"
+        return f"{noun} {'above' if self.above_least else 'of at least'} {self.least:.12g}"
+
+
+class Named(NamedTuple):
+    """In its functions, `c` is the constant that the scenario gives."""
+
+    # None for one that a scenario cannot name directly.
+    portuguese: str | None
+    # The type of its constant; None for one that is named alone, whose c is 1.
+    takes: Any
+    values: Callable[[Any], Range]
+    # From c, the number of observations and their statistic.
+    sample: Callable[[Any, int, Any], Sample]
+    priors: PriorSetting
+    # The summary's key that holds the statistic.
+    statistic: str = "sum"
+    # What each value adds to the statistic, if not itself.
+    term: Callable[[Any, float], float] | None = None
+
+
+def _with_jeffreys(setting: PriorSetting, jeffreys: Distribution) -> PriorSetting:
+    return setting._replace(standard={**setting.standard, "jeffreys": jeffreys})
+
+
+POSITIVE, COUNTS = Range(0, above_least=True), Range(0, whole=True)
+_WAITING = _with_jeffreys(BETA_PRIORS, Beta(0, Given(0.5)))
+_TIMING = _with_jeffreys(GAMMA_PRIORS, Gamma(0, 0))
+_VARIANCE = PriorSetting(
+    Gamma.SUPPORT, INVERSE_GAMMA, {"uniform": InverseGamma(-1, 0), "jeffreys": InverseGamma(0, 0)}
+)
+_UPPER_END = PriorSetting(
+    Gamma.SUPPORT, PARETO, {"uniform": Pareto(-1, 0), "jeffreys": Pareto(0, 0)}
+)
+_TRIALS_UNTIL = Named(
+    "binomial negativa",
+    Size,
+    lambda c: Range(c, whole=True),
+    lambda c, n, total: FixedSuccesses(total, n * c, n, counts_trials=True),
+    _WAITING,
+)
+_GAMMA = Named(
+    "gama",
+    Positive,
+    lambda c: POSITIVE,
+    lambda c, n, total: Times(Given(n * as_fraction(c)), total, n),
+    _TIMING,
+)
+NAMED = {
+    "binomial": Named(
+        SAME,
+        Size,
+        lambda c: Range(0, c, whole=True),
+        lambda c, n, total: FixedTrials(n * c, total, n),
+        BETA_PRIORS,
+    ),
+    "geometric": _TRIALS_UNTIL._replace(portuguese="geométrica", takes=None),
+    "negative_binomial": _TRIALS_UNTIL,
+    # Either of those two with `counting: failures`.
+    "failures": Named(
+        None,
+        None,
+        lambda c: COUNTS,
+        lambda c, n, total: FixedSuccesses(total + n * c, n * c, n, counts_trials=False),
+        _WAITING,
+    ),
+    "poisson": Named(
+        SAME, None, lambda c: COUNTS, lambda c, n, total: Events(total, n, n), GAMMA_PRIORS
+    ),
+    "exponential": _GAMMA._replace(portuguese="exponencial", takes=None, values=lambda c: Range(0)),
+    "gamma": _GAMMA,
+    "normal_mean": Named(
+        None,
+        None,
+        lambda c: Range(),
+        lambda c, n, total: Location(n, float(as_fraction(total) / n), c),
+        NORMAL_PRIORS,
+    ),
+    "normal_variance": Named(
+        None,
+        None,
+        lambda c: Range(),
+        lambda c, n, total: Variance(n, total, c),
+        _VARIANCE,
+        "sum_of_squares",
+    ),
+    "uniform": Named(
+        "uniforme",
+        None,
+        lambda c: Range(0),
+        lambda c, n, largest: UpperEnd(n, largest),
+        _UPPER_END,
+        "max",
+    ),
+    "pareto": Named(
+        SAME,
+        Positive,
+        Range,
+        lambda c, n, total: Excesses(n, total, n, c),
+        _TIMING,
+        "sum_of_logs",
+        lambda c, y: math.log(y / c),
+    ),
+}

@@ -1,0 +1,90 @@
+"""The frequentist results of any sample, and those of a scenario that has no data yet."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reportgen.kinds.conjugate.opinions import Opinion
+from reportgen.kinds.conjugate.priors import Prior
+from reportgen.kinds.conjugate.results import (
+    ENOUGH_CASES,
+    Frequentist,
+    Prediction,
+    Question,
+    one_sided_bounds,
+    prediction,
+)
+from reportgen.kinds.headlines import Headline
+from reportgen.kinds.results import UNPUBLISHED
+from reportgen.stats.distributions import Distribution, critical_z
+from reportgen.stats.intervals import Interval, Region, equal_tails, hpd
+from reportgen.stats.likelihoods.sample import Sample
+from reportgen.stats.posterior import predictive
+
+
+def frequentist(data: Sample, level: float, theta0: float | None, alternative: str) -> Frequentist:
+    intervals, fewest = data.intervals(level), data.fewest_cases(theta0)
+    exact = "exact" in intervals
+    error: Any = data.error
+    return Frequentist(
+        estimate=data.estimate,
+        standard_error=error,
+        critical_value=critical_z(level),
+        intervals=intervals,
+        tests={} if theta0 is None else data.tests(theta0, alternative),
+        bounds=one_sided_bounds(data.intervals, level, alternative),
+        approximation_is_poor=fewest is not None and fewest < ENOUGH_CASES,
+        best_interval="exact" if exact else "ratio",
+        best_test="exact" if exact else "z",
+        null_counts=None if theta0 is None else data.null_counts(theta0),
+    )
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The fields of `Bayes` that need no data."""
+
+    name: str
+    standard: str | None
+    opinion: Opinion | None
+    prior: Distribution
+    conjugate: bool
+    is_jeffreys: bool = field(metadata=UNPUBLISHED)
+    prior_credible: Interval | None = None
+    prior_hpd: Region | None = None
+    prior_prob_above_theta0: float | None = None
+    prior_predictive: Prediction | None = None
+
+
+@dataclass(frozen=True)
+class BeforeData:
+    level: float
+    theta0: float | None
+    alternative: str
+    bayes: list[Belief]
+    # One made-up observation, which tells the pages the model and nothing else.
+    data: Sample | None = field(metadata=UNPUBLISHED)
+
+    def headlines(self) -> list[Headline]:
+        first = self.bayes[0]
+        mean = first.prior.mean if first.prior.proper else None
+        headlines = [Headline("bayes.0.prior.mean", mean, charted=True)]
+        if self.theta0 is not None:
+            chance = first.prior_prob_above_theta0
+            headlines.append(Headline("bayes.0.prior_prob_above_theta0", chance))
+        return headlines
+
+
+def belief(model: Sample | None, stated: Prior, question: Question) -> Belief:
+    prior, answers = stated.distribution, dict[str, Any]()
+    if prior.proper:
+        answers["prior_credible"] = equal_tails(prior, question.level)
+        answers["prior_hpd"] = hpd(prior, question.level)
+        if question.theta0 is not None:
+            answers["prior_prob_above_theta0"] = prior.above(question.theta0)
+        if model and question.predict:
+            law = predictive(model, prior, question.predict)
+            answers["prior_predictive"] = prediction(law, question.level)
+    conjugate = bool(model and model.is_conjugate(prior))
+    return Belief(
+        stated.name, stated.standard, stated.opinion, prior, conjugate, stated.is_jeffreys, **answers
+    )

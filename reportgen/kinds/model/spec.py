@@ -1,0 +1,205 @@
+"""The keys of `kind: model`, and which of them go together."""
+
+import hashlib
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import AfterValidator, PrivateAttr, ValidationInfo, model_validator
+
+from reportgen.kinds.conjugate.priors import Prior, PriorSetting, PriorSpec, under
+from reportgen.kinds.conjugate.results import Inference, Question
+from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf, SampleEffectSpec
+from reportgen.kinds.model import results, samples
+from reportgen.kinds.model.data import Data, DataSpec, Values
+from reportgen.kinds.model.likelihood import LikelihoodSpec, Support, own_setting
+from reportgen.kinds.model.named import NAMED
+from reportgen.kinds.rate import MAX_EVENTS, NewExposure
+from reportgen.problems import Invalid
+from reportgen.reading.columns import Column, read_column
+from reportgen.reading.fields import Many, Measurements, OneOf, Positive, Real
+from reportgen.reading.keywords import Words
+from reportgen.stats.likelihoods.sample import Sample
+from reportgen.stats.likelihoods.trials import FixedSuccesses, FixedTrials
+
+COUNTING = Words(trials="ensaios|tentativas", failures="fracassos|falhas")
+# Of the new trials or successes, over which a predictive sums.
+MAX_NEW_TRIALS, MAX_NEW_SUCCESSES = 10**6, 10**4
+_WITHOUT_DATA = ("problem", "priors", "prediction")
+_WholeIfSo = AfterValidator(lambda size: size if size % 1 else int(size))
+
+
+class SizesSpec(SampleEffectSpec):
+    samples: Annotated[Many[Annotated[Positive, _WholeIfSo]], FewOf]  # type: ignore[assignment]
+
+
+class ModelSpec(ConjugateSpec):
+    DATA_KEYS: ClassVar = ("likelihood", "data", "exposure", "counting")
+    SECTIONS: ClassVar = SECTIONS
+    KEYS: ClassVar = Words(
+        likelihood="verossimilhança",
+        data="dados",
+        support="suporte",
+        counting="contagem|contando",
+        exposure="exposição",
+    )
+
+    likelihood: LikelihoodSpec
+    data: Data | None = None
+    support: Support | None = None
+    counting: Annotated[str, OneOf(COUNTING)] | None = None
+    exposure: Measurements[Positive] | None = None
+    theta0: Real | None = None
+    predict: Annotated[NewExposure, _WholeIfSo] | None = None
+    sample_effect: SizesSpec | None = None
+    # Private, so that no template can print a file's rows.
+    _column: Column | None = PrivateAttr(None)
+
+    @property
+    def USUAL_PRIOR(self) -> str:  # type: ignore[override]  # noqa: N802
+        return "jeffreys" if self.law in NAMED else "uniform"
+
+    @property
+    def law(self) -> str:
+        """The likelihood's key in NAMED, or "density" or "kernel"."""
+        return "failures" if self.counting == "failures" else self.likelihood.chosen[0]
+
+    @property
+    def constant(self) -> Any:
+        """What the likelihood is given: a number, or one's own formula."""
+        return self.likelihood.chosen[1]
+
+    @property
+    def has_data(self) -> bool:
+        return self.data is not None or self.law == "kernel"
+
+    @property
+    def lists_values(self) -> bool:
+        """A page lists values that are few and typed in the scenario: never a data file's rows."""
+        return isinstance(self.data, list) and len(self.data) <= 30
+
+    @property
+    def missing(self) -> int:
+        return self._column.source.missing if self._column else 0
+
+    def content(self) -> object:
+        values = np.array(self._column.values if self._column else [])
+        return self, self.missing, hashlib.sha256(values.tobytes()).hexdigest()
+
+    def lacks(self, section: str) -> str | None:
+        return super().lacks(section) if self.has_data or section in _WITHOUT_DATA else "data"
+
+    def prior_setting(self) -> PriorSetting:
+        return NAMED[self.law].priors if self.law in NAMED else own_setting(self._range)
+
+    def resolve(self, stated: PriorSpec, name: str) -> Prior:
+        if stated.standard == "jeffreys" and self.law not in NAMED:
+            raise Invalid(
+                "Jeffreys' prior is derived only for the named likelihoods",
+                'write the root of Fisher\'s information as a density, such as {density: "1 / theta"}',
+            )
+        return super().resolve(stated, name)
+
+    @property
+    def _range(self) -> tuple[float, float]:
+        if self.law in NAMED:
+            return NAMED[self.law].priors.support
+        assert self.support
+        return self.support[0], self.support[1]
+
+    def model(self) -> Sample:
+        return self._sample
+
+    @cached_property
+    def _sample(self) -> Sample:
+        data: Any = Values(self._column.values, self._column) if self._column else self.data
+        data = Values(data) if isinstance(data, list) else data
+        if self.law not in NAMED:
+            return samples.own_sample(self.constant, self._range, data)
+        if data is None:
+            return samples.made_up_sample(self.law, self.constant)
+        sample = samples.named_sample(self.law, self.constant, data)
+        if self.exposure:
+            sample = samples.exposed(sample, self.exposure, isinstance(data, DataSpec))
+        return sample
+
+    @model_validator(mode="after")
+    def _data_and_priors_agree(self, info: ValidationInfo) -> Self:  # type: ignore[override]
+        self._check_keys()
+        if isinstance(self.data, DataSpec) and self.data.file:
+            assert info.context, "the reader of the course's files"
+            with under("data", "file"):
+                self._column = read_column(*info.context.read(self.data.file), self.data.column)
+        self._check_sizes()
+        # Found here, so that a failure names its line.
+        _ = self._updates if self.has_data else self.named_priors
+        if self.predict and not self.has_data:
+            if not any(prior.distribution.proper for prior in self.named_priors.values()):
+                hint = "give a proper prior, or data"
+                raise Invalid("an improper prior alone predicts nothing", hint, ("predict",))
+        return self
+
+    def _check_keys(self) -> None:
+        name, own = self.likelihood.chosen[0], self.likelihood.chosen[0] not in NAMED
+        takes = {
+            "counting": name in ("geometric", "negative_binomial"),
+            "exposure": name == "poisson",
+            "support": own,
+            "predict": not own,
+            "data": name != "kernel",
+            "sample_effect": name != "kernel",
+        }
+        hints = {
+            "support": "to narrow the parameter's range, use a prior such as {uniform: [0.2, 0.6]}",
+            "predict": "only the named likelihoods predict; leave it out",
+            "data": "a kernel already holds its data; or write one value's formula as a density",
+        }
+        for key in self.model_fields_set & set(takes):
+            if not takes[key]:
+                message = f"{key} does not go with the likelihood {name.partition('_mean')[0]}"
+                raise Invalid(message, hints.get(key, "leave it out"), (key,))
+        for key in ("exposure", "prior_effect", "sample_effect"):
+            if getattr(self, key) and not self.has_data:
+                raise Invalid(f"{key} needs data", f"give data, or leave {key} out", (key,))
+        if own and not self.support:
+            hint = "add the range of theta, such as support: [0, inf]"
+            raise Invalid(f"a {name} needs support", hint, ("likelihood",))
+        if own and isinstance(self.data, DataSpec) and not self.data.file:
+            hint = "list the values, or write the likelihood as a kernel"
+            raise Invalid("a summary is not enough for a density", hint, ("data",))
+        low, high = self._range
+        if self.theta0 is not None and not low < self.theta0 < high:
+            message = f"theta0 is {self.theta0:g}, but it must lie between {low:g} and {high:g}"
+            hint = f"was {self.theta0:g}% meant?" if high == 1 < self.theta0 < 100 else ""
+            raise Invalid(message, hint, ("theta0",))
+
+    def _check_sizes(self) -> None:
+        sizes = {"predict": [self.predict or 0]}
+        sizes["sample_effect"] = list(self.sample_effect.samples) if self.sample_effect else []
+        for key, stated in sizes.items():
+            if self.law != "poisson" and any(size % 1 for size in stated):
+                raise Invalid(f"{key} counts observations", "give a whole number", (key,))
+        if self.law not in NAMED:
+            return
+        data: Any = self.model()
+        if isinstance(data, FixedTrials):
+            most = MAX_NEW_SUCCESSES if isinstance(data, FixedSuccesses) else MAX_NEW_TRIALS
+            if (self.predict or 0) * data.each > most:
+                message = f"predict times {data.each} is over the limit of {most}"
+                raise Invalid(message, "predict fewer observations", ("predict",))
+        if NAMED[self.law].values(self.constant).whole:
+            largest = max(data.size, *sizes["predict"], *sizes["sample_effect"])
+            null = data.null_counts(self.theta0).mean if self.theta0 else 0
+            if max(data.estimate * largest, null, getattr(data, "n", 0)) > MAX_EVENTS:
+                message = f"the counts, seen or expected, are over the limit of {MAX_EVENTS}"
+                raise Invalid(message, at=("data",))
+
+    def compute(self) -> Inference | results.BeforeData:
+        asked = self.level, self.theta0, self.alternative
+        if self.has_data:
+            frequentist = results.frequentist(self.model(), *asked)
+            return Inference(**self.shared_results(), frequentist=frequentist)
+        model = self.model() if self.law in NAMED else None
+        question = Question(self.level, self.theta0, self.predict, self.alternative)
+        beliefs = [results.belief(model, prior, question) for prior in self.named_priors.values()]
+        return results.BeforeData(*asked, beliefs, model)

@@ -1,0 +1,1 @@
+"""Samples from one-parameter models. Likelihoods of one shape share a module."""

@@ -1,0 +1,99 @@
+"""A likelihood that is known only by its formula."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, NoReturn, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.distributions import Distribution
+from reportgen.stats.expressions import Expression
+from reportgen.stats.intervals import Interval
+from reportgen.stats.likelihood import Cut, deviance_at, likelihood_interval
+from reportgen.stats.likelihoods.maximum import Maximum, maximum
+from reportgen.stats.likelihoods.sample import Sample
+from reportgen.stats.numerical import Numerical
+from reportgen.stats.significance import Significance, symmetric_test
+
+_AT_ONCE = 200_000
+_UNPUBLISHED = {"published": False}
+
+
+@dataclass(frozen=True)
+class Own(Sample):
+    """The product of a density over `values`, each `counts` times. A kernel has one, unused."""
+
+    CONJUGATE: ClassVar = None
+    formula: Expression = field(metadata=_UNPUBLISHED)
+    support: tuple[float, float]
+    observations: int = 1
+    values: tuple[float, ...] = field(default=(0,), metadata=_UNPUBLISHED)
+    counts: tuple[float, ...] = field(default=(1,), metadata=_UNPUBLISHED)
+
+    @classmethod
+    def of(cls, density: Expression, support: tuple[float, float], data: ArrayLike) -> Self:
+        values, counts = np.unique(data, return_counts=True)
+        return cls(density, support, int(counts.sum()), (*values.tolist(),), (*counts.tolist(),))
+
+    @property
+    def SUPPORT(self) -> tuple[float, float]:  # type: ignore[override]  # noqa: N802
+        return self.support
+
+    @property
+    def size(self) -> int:
+        return self.observations
+
+    def log_likelihood(self, theta: ArrayLike) -> Any:
+        """NaN where the formula is negative or undefined."""
+        thetas, values = np.asarray(theta, dtype=float), np.array(self.values)
+        pieces = np.array_split(thetas.reshape(-1, 1), 1 + thetas.size * values.size // _AT_ONCE)
+        with np.errstate(all="ignore"):
+            sums = [(self.formula.log(theta=it, y=values) * self.counts).sum(1) for it in pieces]
+        return np.concatenate(sums).reshape(thetas.shape)
+
+    @cached_property
+    def top(self) -> Maximum:
+        return maximum(self.log_likelihood, self.support)
+
+    @property
+    def estimate(self) -> float:
+        return self.top.at
+
+    @property
+    def information(self) -> float | None:
+        return self.top.curvature
+
+    def deviance(self, theta: ArrayLike) -> Any:
+        drop = self.top.height - self.log_likelihood(theta)
+        # A formula may be undefined at the very end of its range, as log(0) × 0 is.
+        drop = np.where(np.isnan(drop), np.inf, 2 * np.maximum(drop, 0))
+        return np.where(np.equal(theta, self.estimate), 0.0, drop)
+
+    def _log_relative(self, theta: ArrayLike) -> Any:
+        return -self.deviance(theta) / 2
+
+    @cached_property
+    def _scaled(self) -> Distribution:
+        return Numerical(self._log_relative, self.support, (self.estimate,))
+
+    def scaled_likelihood(self) -> Distribution:
+        return self._scaled
+
+    def intervals(self, level: float) -> dict[str, Interval]:
+        return super().intervals(level) | {"ratio": likelihood_interval(self, Cut.at_level(level))}
+
+    def tests(self, theta0: float, alternative: str) -> dict[str, Significance]:
+        """The deviance's signed root, which needs no curvature."""
+        root = math.copysign(math.sqrt(deviance_at(self, theta0)), self.estimate - theta0)
+        return {"z": symmetric_test(root, alternative)}
+
+    def resized(self, size: int) -> Self:
+        counts = tuple(count * size / self.observations for count in self.counts)
+        return replace(self, observations=size, counts=counts)
+
+    def _no_closed_form(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("a formula has no conjugate family, and says nothing of new data")
+
+    update = prior_size = predictive = sampling = _no_closed_form

@@ -1,0 +1,76 @@
+"""What a sample adds to a `Model`: the frequentist methods that suit its likelihood."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from reportgen.quantities import Inside
+from reportgen.stats.counts import Sampling
+from reportgen.stats.distributions import Distribution, critical_z
+from reportgen.stats.intervals import Interval, around, equal_tails
+from reportgen.stats.model import Model
+from reportgen.stats.significance import Significance, symmetric_test
+
+
+class Sample(Model):
+    """`resized`, `sampling` and `predictive` count in observations."""
+
+    observations: int
+
+    @property
+    def error(self) -> float | None:
+        """The estimate's standard error, where it has one."""
+        return self.information**-0.5 if self.information else None
+
+    def intervals(self, level: float) -> dict[str, Interval]:
+        if self.error is None:
+            return {}
+        return {"wald": around(self.estimate, critical_z(level) * self.error, self.SUPPORT)}
+
+    @abstractmethod
+    def tests(self, theta0: float, alternative: str) -> dict[str, Significance]: ...
+
+    def null_counts(self, theta0: float) -> Sampling | None:
+        """The distribution that an exact test of a count sums."""
+        return None
+
+    def fewest_cases(self, theta0: float | None) -> float | None:
+        """The least of the counts, seen or expected, on which a normal approximation rests."""
+        return None
+
+
+@dataclass(frozen=True)
+class PivotTest(Significance):
+    """Two-sided, it doubles the smaller tail."""
+
+    below: float
+    above: float
+
+
+class Pivotal(Sample):
+    """A continuous statistic whose distribution is known for every θ gives exact answers."""
+
+    @property
+    @abstractmethod
+    def confidence(self) -> Distribution:
+        """Its quantiles are the exact limits (Schweder and Hjort, 2016, chapter 3)."""
+
+    @abstractmethod
+    def pivot(self, theta0: float) -> tuple[float, Distribution]:
+        """The test's statistic, and its distribution under θ0."""
+
+    @abstractmethod
+    def score(self, theta0: float) -> float | None:
+        """The z statistic, with the variance under θ0; None in a model that is not regular."""
+
+    def intervals(self, level: float) -> dict[str, Interval]:
+        return super().intervals(level) | {"exact": equal_tails(self.confidence, level)}
+
+    def tests(self, theta0: float, alternative: str) -> dict[str, Significance]:
+        less, greater = self.confidence.above(theta0), self.confidence.below(theta0)
+        least = min(less, greater)
+        both = Inside(2 * least) if isinstance(least, Inside) and least < 0.5 else 2 * least
+        p_value = {"less": less, "greater": greater}.get(alternative, both)
+        statistic, null = self.pivot(theta0)
+        exact = PivotTest(statistic, p_value, null.below(statistic), null.above(statistic))
+        z = self.score(theta0)
+        return ({} if z is None else {"z": symmetric_test(z, alternative)}) | {"exact": exact}
