@@ -43,6 +43,9 @@ def _new_exposure(node: Any) -> Any:
     )
 
 
+NewExposure = Annotated[Positive, BeforeValidator(_new_exposure, json_schema_input_type=Any)]
+
+
 class RateSpec(ConjugateSpec):
     DATA_KEYS: ClassVar = ("counts", "exposure")
     SECTIONS: ClassVar = SECTIONS
@@ -53,9 +56,7 @@ class RateSpec(ConjugateSpec):
     exposure: Measurements[Positive] | None = None
     theta0: Positive | None = None
     sample_effect: ExposuresSpec | None = None
-    predict: (
-        Annotated[Positive, BeforeValidator(_new_exposure, json_schema_input_type=Any)] | None
-    ) = None
+    predict: NewExposure | None = None
 
     def prior_setting(self) -> PriorSetting:
         return GAMMA_PRIORS

@@ -146,6 +146,10 @@ class ScenarioSpec(Spec):
         """The results, as a frozen dataclass."""
         raise NotImplementedError
 
+    def borrowed_words(self) -> tuple[str, ...]:
+        """Files under sections/ whose names are read, in order, before the kind's _words.md."""
+        return ()
+
     def content(self) -> object:
         """All that the results depend on, as a value whose repr says so."""
         return self

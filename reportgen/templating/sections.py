@@ -40,7 +40,7 @@ class Sections:
             "draw": self._draw,
             "statement": self.filled(self.spec.statement),
         }
-        for path in word_files(self._folders):
+        for path in (*self.spec.borrowed_words(), *word_files(self._folders)):
             with template_faults(self.theme.sources):
                 template = self.theme.markdown.get_template(f"sections/{path}")
                 own = path.startswith(f"{self.spec.kind}/")

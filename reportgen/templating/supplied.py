@@ -38,6 +38,8 @@ TO_FOLDER = {
             "in_r",
             "wald_working",
             "why_poor",
+            "exact_test_working",
+            "irregular_cut",
             # For a kind with a conjugate family.
             "family_remark",
             "derivation",

@@ -286,7 +286,7 @@ def from_update(update: Update, question: Question) -> Bayes:
         }[alternative]
     for key, belief in (("prior_predictive", prior), ("posterior_predictive", posterior)):
         if predict and belief.proper:
-            answers[key] = _prediction(predictive(data, belief, predict), level)
+            answers[key] = prediction(predictive(data, belief, predict), level)
     return Bayes(
         name=stated.name,
         standard=stated.standard,
@@ -313,7 +313,7 @@ def _reversed(factor: float | None) -> float | None:
     return None if factor is None else ratio(1, factor)
 
 
-def _prediction(law: Distribution | CountDistribution, level: float) -> Prediction:
+def prediction(law: Distribution | CountDistribution, level: float) -> Prediction:
     interval = equal_tails(law, level)
     if isinstance(law, Distribution):
         return Prediction(law.mean, law.sd, interval, level, None, law)

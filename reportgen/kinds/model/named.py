@@ -1,4 +1,4 @@
-"""The named likelihoods. Each is one entry here, and its wording in sections/model/_laws.md."""
+"""The named likelihoods. Each is one entry here, and its wording in sections/model/_named.md."""
 
 import math
 from collections.abc import Callable
@@ -64,6 +64,17 @@ def _with_jeffreys(setting: PriorSetting, jeffreys: Distribution) -> PriorSettin
     return setting._replace(standard={**setting.standard, "jeffreys": jeffreys})
 
 
+# The files under sections/ that word each shape of likelihood. A later one overrides an earlier.
+WORDS_OF_SHAPE: dict[type[Sample], tuple[str, ...]] = {
+    FixedTrials: ("proportion/_words", "model/_trials"),
+    FixedSuccesses: ("proportion/_words", "model/_trials", "model/_waits"),
+    Events: ("rate/_words", "model/_events"),
+    Location: ("mean/_words", "model/_location"),
+    Times: ("model/_continuous", "model/_times"),
+    Excesses: ("model/_continuous", "model/_times"),
+    Variance: ("model/_continuous", "model/_variance"),
+    UpperEnd: ("model/_continuous", "model/_uniform"),
+}
 POSITIVE, COUNTS = Range(0, above_least=True), Range(0, whole=True)
 _WAITING = _with_jeffreys(BETA_PRIORS, Beta(0, Given(0.5)))
 _TIMING = _with_jeffreys(GAMMA_PRIORS, Gamma(0, 0))

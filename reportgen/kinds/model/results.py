@@ -1,5 +1,6 @@
 """The frequentist results of any sample, and those of a scenario that has no data yet."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +55,14 @@ class Belief:
     prior_prob_above_theta0: float | None = None
     prior_predictive: Prediction | None = None
 
+    @property
+    def components(self) -> Sequence[Distribution]:
+        return getattr(self.prior, "components", ())
+
+    @property
+    def closed_form(self) -> bool:
+        return self.conjugate
+
 
 @dataclass(frozen=True)
 class BeforeData:
@@ -61,8 +70,8 @@ class BeforeData:
     theta0: float | None
     alternative: str
     bayes: list[Belief]
-    # One made-up observation, which tells the pages the model and nothing else.
-    data: Sample | None = field(metadata=UNPUBLISHED)
+    data: None = None
+    frequentist: None = None
 
     def headlines(self) -> list[Headline]:
         first = self.bayes[0]
@@ -86,5 +95,11 @@ def belief(model: Sample | None, stated: Prior, question: Question) -> Belief:
             answers["prior_predictive"] = prediction(law, question.level)
     conjugate = bool(model and model.is_conjugate(prior))
     return Belief(
-        stated.name, stated.standard, stated.opinion, prior, conjugate, stated.is_jeffreys, **answers
+        stated.name,
+        stated.standard,
+        stated.opinion,
+        prior,
+        conjugate,
+        stated.is_jeffreys,
+        **answers,
     )

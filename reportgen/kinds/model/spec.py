@@ -13,7 +13,7 @@ from reportgen.kinds.conjugate.spec import SECTIONS, ConjugateSpec, FewOf, Sampl
 from reportgen.kinds.model import results, samples
 from reportgen.kinds.model.data import Data, DataSpec, Values
 from reportgen.kinds.model.likelihood import LikelihoodSpec, Support, own_setting
-from reportgen.kinds.model.named import NAMED
+from reportgen.kinds.model.named import NAMED, WORDS_OF_SHAPE
 from reportgen.kinds.rate import MAX_EVENTS, NewExposure
 from reportgen.problems import Invalid
 from reportgen.reading.columns import Column, read_column
@@ -56,7 +56,7 @@ class ModelSpec(ConjugateSpec):
     _column: Column | None = PrivateAttr(None)
 
     @property
-    def USUAL_PRIOR(self) -> str:  # type: ignore[override]  # noqa: N802
+    def USUAL_PRIOR(self) -> str:  # type: ignore[override]
         return "jeffreys" if self.law in NAMED else "uniform"
 
     @property
@@ -82,11 +82,24 @@ class ModelSpec(ConjugateSpec):
     def missing(self) -> int:
         return self._column.source.missing if self._column else 0
 
+    @property
+    def sigma(self) -> float | None:
+        """As the words that a normal mean borrows ask for it."""
+        return self.constant if self.law == "normal_mean" else None
+
+    def borrowed_words(self) -> tuple[str, ...]:
+        if self.law not in NAMED:
+            return ("model/_continuous.md", "model/_own.md")
+        shape = type(samples.made_up_sample(self.law, self.constant))
+        return ("model/_named.md", *(f"{name}.md" for name in WORDS_OF_SHAPE[shape]))
+
     def content(self) -> object:
         values = np.array(self._column.values if self._column else [])
         return self, self.missing, hashlib.sha256(values.tobytes()).hexdigest()
 
     def lacks(self, section: str) -> str | None:
+        if self.law == "uniform" and section in ("deviance", "curvature", "calibration"):
+            return "a regular likelihood"
         return super().lacks(section) if self.has_data or section in _WITHOUT_DATA else "data"
 
     def prior_setting(self) -> PriorSetting:
@@ -124,7 +137,7 @@ class ModelSpec(ConjugateSpec):
         return sample
 
     @model_validator(mode="after")
-    def _data_and_priors_agree(self, info: ValidationInfo) -> Self:  # type: ignore[override]
+    def _data_and_priors_agree(self, info: ValidationInfo) -> Self:
         self._check_keys()
         if isinstance(self.data, DataSpec) and self.data.file:
             assert info.context, "the reader of the course's files"
@@ -132,11 +145,11 @@ class ModelSpec(ConjugateSpec):
                 self._column = read_column(*info.context.read(self.data.file), self.data.column)
         self._check_sizes()
         # Found here, so that a failure names its line.
-        _ = self._updates if self.has_data else self.named_priors
-        if self.predict and not self.has_data:
-            if not any(prior.distribution.proper for prior in self.named_priors.values()):
-                hint = "give a proper prior, or data"
-                raise Invalid("an improper prior alone predicts nothing", hint, ("predict",))
+        if self.has_data:
+            _ = self._updates
+        elif not any(it.distribution.proper for it in self.named_priors.values()) and self.predict:
+            hint = "give a proper prior, or data"
+            raise Invalid("an improper prior alone predicts nothing", hint, ("predict",))
         return self
 
     def _check_keys(self) -> None:
@@ -158,7 +171,7 @@ class ModelSpec(ConjugateSpec):
             if not takes[key]:
                 message = f"{key} does not go with the likelihood {name.partition('_mean')[0]}"
                 raise Invalid(message, hints.get(key, "leave it out"), (key,))
-        for key in ("exposure", "prior_effect", "sample_effect"):
+        for key in ("exposure", "prior_effect", "sample_effect", "approximations"):
             if getattr(self, key) and not self.has_data:
                 raise Invalid(f"{key} needs data", f"give data, or leave {key} out", (key,))
         if own and not self.support:
@@ -202,4 +215,4 @@ class ModelSpec(ConjugateSpec):
         model = self.model() if self.law in NAMED else None
         question = Question(self.level, self.theta0, self.predict, self.alternative)
         beliefs = [results.belief(model, prior, question) for prior in self.named_priors.values()]
-        return results.BeforeData(*asked, beliefs, model)
+        return results.BeforeData(*asked, beliefs)

@@ -1,13 +1,14 @@
 """The highest point of a log-likelihood, found by a scan of every magnitude and then by zooming."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.stats.peaks import parabola
+from reportgen.stats.quadrature import LogKernel
+
 FARTHEST = 1e30
-LogLikelihood = Callable[[Any], Any]
 
 
 class NoMaximum(ValueError):
@@ -31,7 +32,7 @@ def scan(low: float, high: float) -> Any:
     return found[(low < found) & (found < high)]
 
 
-def maximum(log: LogLikelihood, support: tuple[float, float]) -> Maximum:
+def maximum(log: LogKernel, support: tuple[float, float]) -> Maximum:
     xs = scan(*support)
     ys = np.nan_to_num(log(xs), nan=-np.inf, posinf=np.inf, neginf=-np.inf)
     best, height = int(ys.argmax()), float(ys.max())
@@ -50,20 +51,6 @@ def maximum(log: LogLikelihood, support: tuple[float, float]) -> Maximum:
     for _ in range(9):
         xs = np.linspace(xs[max(best - 1, 0)], xs[min(best + 1, len(xs) - 1)], 65)
         best = int(np.nan_to_num(log(xs), nan=-np.inf).argmax())
-    return _polished(log, float(xs[best]), support)
-
-
-def _polished(log: LogLikelihood, at: float, support: tuple[float, float]) -> Maximum:
-    """Heights alone place a rounded top to half of a double's digits; Newton's step does better."""
-    height = float(log(at))
-    reach = min(at - support[0], support[1] - at, FARTHEST)
-    steps = reach / 50 * 0.5 ** np.arange(200)
-    with np.errstate(invalid="ignore"):
-        step = steps[np.argmax(2 * height - log(at - steps) - log(at + steps) < 1e-3)]
-        far_left, left, right, far_right = log(at + step * np.array([-2, -1, 1, 2])) - height
-        near, far = -(left + right), -(far_left + far_right)
-        if not (near > 0 and abs(far / near - 4) < 0.2):
-            return Maximum(at, height, None)
-    curvature = (16 * near - far) / 12 / step**2
-    at += (8 * (right - left) - (far_right - far_left)) / 12 / step / curvature
-    return Maximum(float(at), float(log(at)), float(curvature))
+    smooth = parabola(log, float(xs[best]), support)
+    at = smooth[0] if smooth else float(xs[best])
+    return Maximum(at, float(log(at)), smooth[1] ** -2 if smooth else None)

@@ -66,9 +66,9 @@ class Variance(Pivotal):
         half = Given(squares / 2) if isinstance(squares, Given) else squares / 2
         return InverseGamma(plus(prior.shape, Given(self.size / 2)), plus(prior.scale, half))
 
-    def prior_size(self, prior: InverseGamma) -> float:
-        """Its weight in the posterior mean, which is none for a prior that has no mean."""
-        return max(2 * (prior.shape - 1), 0)
+    def prior_size(self, prior: InverseGamma) -> Any:
+        """Its weight in the posterior mean, which is None for a prior that has no mean."""
+        return 2 * (prior.shape - 1) if prior.proper and prior.shape > 1 else None
 
     @property
     def confidence(self) -> InverseGamma:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +25,6 @@ _UNPUBLISHED = {"published": False}
 class Own(Sample):
     """The product of a density over `values`, each `counts` times. A kernel has one, unused."""
 
-    CONJUGATE: ClassVar = None
     formula: Expression = field(metadata=_UNPUBLISHED)
     support: tuple[float, float]
     observations: int = 1
@@ -38,7 +37,7 @@ class Own(Sample):
         return cls(density, support, int(counts.sum()), (*values.tolist(),), (*counts.tolist(),))
 
     @property
-    def SUPPORT(self) -> tuple[float, float]:  # type: ignore[override]  # noqa: N802
+    def SUPPORT(self) -> tuple[float, float]:
         return self.support
 
     @property
@@ -94,6 +93,6 @@ class Own(Sample):
         return replace(self, observations=size, counts=counts)
 
     def _no_closed_form(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("a formula has no conjugate family, and says nothing of new data")
+        raise TypeError("a formula has no conjugate family")
 
-    update = prior_size = predictive = sampling = _no_closed_form
+    update = prior_size = predictive = _no_closed_form

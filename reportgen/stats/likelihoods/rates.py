@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
+from reportgen.quantities import plus
 from reportgen.stats.counts import Sampling
 from reportgen.stats.distributions import Distribution, Gamma
 from reportgen.stats.intervals import Interval
@@ -45,6 +46,8 @@ class Events(Rate, Sample):
 class Times(Rate, Pivotal):
     """Gamma times: `events` is the sum of their shapes, and `exposure` that of the times."""
 
+    BROADCASTS: ClassVar = False
+    PIVOT_RISES: ClassVar = False
     events: Any
     observations: int
 
@@ -59,6 +62,10 @@ class Times(Rate, Pivotal):
     @property
     def confidence(self) -> Gamma:
         return Gamma(self.events, self.exposure)
+
+    @property
+    def df_of_pivot(self) -> float:
+        return plus(self.events, self.events)
 
     def pivot(self, theta0: float) -> tuple[float, Distribution]:
         return 2 * theta0 * self.exposure, Gamma(self.events, 0.5)
@@ -84,9 +91,9 @@ class Excesses(Times):
 
     minimum: float
 
-    def sampling(self, theta: Any, size: float) -> Pareto:
+    def sampling(self, theta: Any, size: float) -> Any:
         return Pareto(size * theta, self.minimum)
 
-    def predictive(self, belief: Gamma, size: float) -> LogLomax:
+    def predictive(self, belief: Gamma, size: float) -> Any:
         """Of the least of `size` new values."""
         return LogLomax(belief.shape, belief.rate / size, self.minimum)

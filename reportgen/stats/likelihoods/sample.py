@@ -1,7 +1,8 @@
 """What a sample adds to a `Model`: the frequentist methods that suit its likelihood."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 from reportgen.quantities import Inside
 from reportgen.stats.counts import Sampling
@@ -42,12 +43,25 @@ class Sample(Model):
 class PivotTest(Significance):
     """Two-sided, it doubles the smaller tail."""
 
-    below: float
-    above: float
+    null: Distribution = field(metadata={"published": False})
+    # The statistic's values that are at least as extreme.
+    tails: list[Interval] = field(metadata={"published": False})
+
+
+def _tails(null: Distribution, statistic: float, lower: bool, both: bool) -> list[Interval]:
+    low, high = null.SUPPORT
+    if both:
+        mass = min(null.cdf(statistic), null.sf(statistic))
+        ends = (null.quantile(mass), null.upper_quantile(mass))
+        return [Interval(low, ends[0]), Interval(ends[1], high)] if mass else []
+    return [Interval(low, statistic) if lower else Interval(statistic, high)]
 
 
 class Pivotal(Sample):
     """A continuous statistic whose distribution is known for every θ gives exact answers."""
+
+    # Whether a larger θ tends to give a larger statistic.
+    PIVOT_RISES: ClassVar[bool] = True
 
     @property
     @abstractmethod
@@ -71,6 +85,8 @@ class Pivotal(Sample):
         both = Inside(2 * least) if isinstance(least, Inside) and least < 0.5 else 2 * least
         p_value = {"less": less, "greater": greater}.get(alternative, both)
         statistic, null = self.pivot(theta0)
-        exact = PivotTest(statistic, p_value, null.below(statistic), null.above(statistic))
+        lower = (alternative == "less") == self.PIVOT_RISES
+        tails = _tails(null, statistic, lower, alternative == "two-sided")
+        exact = PivotTest(statistic, p_value, null, tails)
         z = self.score(theta0)
         return ({} if z is None else {"z": symmetric_test(z, alternative)}) | {"exact": exact}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from reportgen.quantities import as_fraction
-from reportgen.stats.counts import Binomial, CountDistribution, Sampling
+from reportgen.stats.counts import Binomial, Sampling
 from reportgen.stats.distributions import Beta
 from reportgen.stats.intervals import Interval
 from reportgen.stats.likelihoods.sample import Sample
@@ -45,7 +45,7 @@ class FixedTrials(Proportion, Sample):
         expected = round(self.n * min(theta0, 1 - theta0), 9) if theta0 else math.inf
         return min(self.y, self.failures, expected)
 
-    def sampling(self, theta: Any, size: int) -> Sampling:
+    def sampling(self, theta: Any, size: int) -> Any:
         return Binomial(size * self.each, theta)
 
     def predictive(self, belief: Beta, size: int) -> Any:
@@ -90,16 +90,16 @@ class FixedSuccesses(FixedTrials):
         return Proportion(self.n, self.y).exact_test(theta0, alternative)
 
     def null_counts(self, theta0: float) -> Sampling:
-        return self.sampling(theta0, self.observations)
+        return Wait(self.y, self.counts_trials, theta0)
 
     def fewest_cases(self, theta0: float | None) -> float:
         expected = round(self.y * (1 - theta0) / theta0, 9) if theta0 else math.inf
         return min(self.y, self.failures, expected)
 
-    def sampling(self, theta: Any, size: int) -> Sampling:
+    def sampling(self, theta: Any, size: int) -> Any:
         return Wait(size * self.each, self.counts_trials, theta)
 
-    def predictive(self, belief: Beta, size: int) -> CountDistribution:
+    def predictive(self, belief: Beta, size: int) -> Any:
         return BetaNegativeBinomial(size * self.each, self.counts_trials, belief.alpha, belief.beta)
 
     def resized(self, size: int) -> Self:

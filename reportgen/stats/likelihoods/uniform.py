@@ -43,8 +43,9 @@ class UpperEnd(Pivotal):
     def update(self, prior: Pareto) -> Pareto:
         return Pareto(plus(prior.shape, self.size), max(prior.minimum, self.max))
 
-    def prior_size(self, prior: Pareto) -> float:
-        return max(prior.shape, 0)
+    def prior_size(self, prior: Pareto) -> Any:
+        """None: the posterior mean is no weighted average."""
+        return None
 
     @property
     def confidence(self) -> Pareto:
