@@ -21,6 +21,7 @@ class Observation(NamedTuple):
     y: int | None
     likelihood: Sequence[float]
     log_likelihood: Sequence[float]
+    exposure: float | None = None
 
 
 def _from_logs(logs: Sequence[float]) -> list[float]:
@@ -38,9 +39,10 @@ def binomial(n: int, y: int, values: Sequence[float]) -> Observation:
     return Observation(None, n, y, _from_logs(logs), logs)
 
 
-def poisson(y: int, values: Sequence[float]) -> Observation:
-    logs = [(y * log(rate) if y else 0) - rate - math.lgamma(y + 1) for rate in values]
-    return Observation(None, None, y, _from_logs(logs), logs)
+def poisson(y: int, values: Sequence[float], exposure: float | None) -> Observation:
+    means = [rate * (exposure or 1) for rate in values]
+    logs = [(y * log(mean) if y else 0) - mean - math.lgamma(y + 1) for mean in means]
+    return Observation(None, None, y, _from_logs(logs), logs, exposure)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Step(Update):
     name: str | None
     n: int | None
     y: int | None
+    exposure: float | None
 
     @cached_property
     def likeliest(self) -> list[int]:
@@ -141,7 +144,7 @@ def infer(
         marginal=whole.marginal,
         posterior=dict(zip(states, whole.posterior, strict=True)),
         steps=[
-            Step(**vars(update), name=one.name, n=one.n, y=one.y)
+            Step(**vars(update), name=one.name, n=one.n, y=one.y, exposure=one.exposure)
             for update, one in zip(updates, observations, strict=True)
         ],
         summary=_summary(values, after, level) if values and likeliest else None,

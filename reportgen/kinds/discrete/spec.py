@@ -1,6 +1,7 @@
 """The keys of `kind: discrete`."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
@@ -11,7 +12,7 @@ from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.kinds.trials import TRIAL_KEYS, Trials, check_successes
 from reportgen.problems import Invalid, suggestion
 from reportgen.quantities import Given
-from reportgen.reading.fields import Count, Label, Many, NonNegative, Probability, Real, sized
+from reportgen.reading.fields import Count, Label, Many, Measurements, NonNegative, Positive, Probability, Real, sized
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.numbers import read_number
 from reportgen.reading.ranges import RangeSpec
@@ -42,7 +43,7 @@ class BinomialSpec(Spec):
 
 
 class DiscreteSpec(ScenarioSpec):
-    DATA_KEYS: ClassVar = ("states", "grid", "weights", "evidence", "binomial", "poisson")
+    DATA_KEYS: ClassVar = ("states", "grid", "weights", "evidence", "binomial", "poisson", "exposure")
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "table", "theorem", "chart", "updates", "decision")
     )
@@ -53,6 +54,7 @@ class DiscreteSpec(ScenarioSpec):
         evidence="evidência|evidências",
         binomial=SAME,
         poisson=SAME,
+        exposure="exposição",
         losses="perdas",
     )
     PARTS: ClassVar = Words(
@@ -69,6 +71,7 @@ class DiscreteSpec(ScenarioSpec):
     evidence: Annotated[dict[Label, dict[Label, Probability]], Observations] | None = None
     binomial: Annotated[Many[BinomialSpec], Observations] | None = None
     poisson: Annotated[Many[Count], Observations] | None = None
+    exposure: Measurements[Positive] | None = None
     losses: Annotated[dict[Label, dict[Label, Real]], sized(2, 50)] | None = None
 
     def lacks(self, section: str) -> str | None:
@@ -76,7 +79,7 @@ class DiscreteSpec(ScenarioSpec):
         return "more than one observation" if section == "updates" and not several else None
 
     @cached_property
-    def prior(self) -> dict[str, float]:
+    def probabilities(self) -> dict[str, float]:
         if self.states:
             if self.weights:
                 raise Invalid(
@@ -107,7 +110,7 @@ class DiscreteSpec(ScenarioSpec):
         if self.states and self.evidence:
             return None
         highest, values = 1 if self.binomial else math.inf, []
-        for name in self.prior:
+        for name in self.probabilities:
             at = ("states", name) if self.states else ("grid",)
             try:
                 values.append(read_number(name))
@@ -126,21 +129,31 @@ class DiscreteSpec(ScenarioSpec):
             raise Invalid("two states have the same value", at=("states",))
         return [Given(value) if self.grid else value for value in values]
 
+    def _exposures(self) -> Sequence[float | None]:
+        if self.exposure is None:
+            return [None] * len(self.poisson or ())
+        if not self.poisson:
+            raise Invalid("exposure goes with poisson", "leave it out", ("exposure",))
+        if len(self.exposure) != len(self.poisson):
+            message = f"there are {len(self.poisson)} counts and {len(self.exposure)} exposures"
+            raise Invalid(message, "give one exposure a count", ("exposure",))
+        return self.exposure
+
     def _by_state(self, key: str, rows: dict[str, dict[str, float]]) -> dict[str, list[float]]:
         for name, row in rows.items():
-            if unknown := [state for state in row if state not in self.prior]:
+            if unknown := [state for state in row if state not in self.probabilities]:
                 raise Invalid(
                     f"{unknown[0]} is not one of the states",
-                    suggestion(unknown[0], self.prior),
+                    suggestion(unknown[0], self.probabilities),
                     (key, name, unknown[0]),
                 )
-            if missing := [state for state in self.prior if state not in row]:
+            if missing := [state for state in self.probabilities if state not in row]:
                 raise Invalid(
                     f"{name} gives no value for the state {missing[0]}",
                     "give one for every state",
                     (key, name),
                 )
-        return {name: [row[state] for state in self.prior] for name, row in rows.items()}
+        return {name: [row[state] for state in self.probabilities] for name, row in rows.items()}
 
     @model_validator(mode="after")
     def _states_and_data_agree(self) -> Self:
@@ -153,10 +166,11 @@ class DiscreteSpec(ScenarioSpec):
                     else f"{keys[0]} is missing"
                 )
                 raise Invalid(message, f"give one of {', '.join(keys)}", tuple(given[1:2]))
-        if len(self.prior) * len(self.evidence or self.binomial or self.poisson or ()) > MAX_CELLS:
+        if len(self.probabilities) * len(self.evidence or self.binomial or self.poisson or ()) > MAX_CELLS:
             raise Invalid(
                 f"states times observations is over the limit of {MAX_CELLS}", "use a coarser grid"
             )
+        self._exposures()
         self._values()
         self._by_state("evidence", self.evidence or {})
         self._by_state("losses", self.losses or {})
@@ -174,9 +188,9 @@ class DiscreteSpec(ScenarioSpec):
                 results.binomial(sample.n, sample.y, values or []) for sample in self.binomial
             ]
         else:
-            observations = [results.poisson(count, values or []) for count in self.poisson or ()]
+            observations = [results.poisson(count, values or [], exposure) for count, exposure in zip(self.poisson or (), self._exposures(), strict=True)]
         return results.infer(
-            self.prior,
+            self.probabilities,
             values,
             observations,
             self._by_state("losses", self.losses or {}),
