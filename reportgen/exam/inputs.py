@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.course.files import digest
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.reading.spec import Spec
+from reportgen.stats.expressions import Expression
 
 # Keys that change how a handout looks or what it adds, and no problem that a paper sets.
 _ASIDE = {"title", "labels", "language", "digits", "sections", "seed", "statement", "publish"}
@@ -14,6 +15,8 @@ _ASIDE |= {"other_prevalences", "population", "prior_effect", "sample_effect", "
 def numbers_in(value: object) -> Iterator[float]:
     if isinstance(value, Spec):
         value = [getattr(value, name) for name in sorted(value.model_fields_set)]
+    if isinstance(value, Expression):
+        value = value.numbers
     if isinstance(value, dict):
         value = [*value.items()]
     if isinstance(value, list | tuple):

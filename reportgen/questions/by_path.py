@@ -17,7 +17,7 @@ from reportgen.questions.routes import through
 
 _NO_PROBABILITY = re.compile(
     r"\b(sd|variance|standard_error|statistic|chi_squared|gain|break_even|lr_\w+|\w*odds\w*"
-    r"|\w*ratio|bayes_factor\w*|\w*loss\w*|deviance\w*|information|alpha|beta|shape|rate|cutoff)\b"
+    r"|\w*ratio|bayes_factor\w*|\w*loss\w*|deviance\w*|information|alpha|beta|shape|rate|scale|minimum|cutoff)\b"
 )
 
 

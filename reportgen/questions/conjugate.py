@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any
 
 from reportgen.kinds.conjugate.results import Bayes, Inference
 from reportgen.questions import working
-from reportgen.questions.ready import Mistake, Ready, mistakes
+from reportgen.questions.ready import Mistake, Ready, finite, mistakes
 from reportgen.questions.routes import Route, noted, through
+from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.mean import Mean
 from reportgen.stats.proportion import Proportion
 
@@ -22,20 +22,22 @@ def estimate(results: Inference) -> Ready:
         upper_end=frequentist.interval.upper,
     )
     value, spread = frequentist.estimate, frequentist.standard_error or None
-    return Ready("estimate", value, known, _is_probability(results), spread, "estimate")
+    return Ready("estimate", value, known, is_probability(results), spread, "estimate")
 
 
 def inference(results: Inference) -> Iterator[Ready]:
     """All but the estimate, which a statement may give away."""
     yield _posterior_mean(results)
-    yield _interval_end(results, "lower", "upper")
-    yield _interval_end(results, "upper", "lower")
+    if results.frequentist.standard_error is not None:
+        yield _interval_end(results, "lower", "upper")
+        yield _interval_end(results, "upper", "lower")
     if results.theta0 is not None:
-        yield from _on_the_hypothesis(results, results.theta0)
+        yield from _on_the_test(results, results.theta0)
+        yield _prob_above(results, results.theta0)
 
 
-def _is_probability(results: Inference) -> bool:
-    return results.data.SUPPORT[1] == 1
+def is_probability(results: Inference) -> bool:
+    return tuple(results.data.SUPPORT) == (0, 1)
 
 
 def _posterior_mean(results: Inference) -> Ready:
@@ -49,18 +51,27 @@ def _posterior_mean(results: Inference) -> Ready:
     name = "posterior_mean"
     honest = to_posterior_mean(results.bayes[0])
     return Ready(
-        name, posterior.mean, known, _is_probability(results), posterior.sd, name, honest=honest
+        name, finite(posterior.mean), known, is_probability(results), posterior.sd, name, honest=honest
     )
 
 
 def to_posterior_mean(bayes: Bayes) -> list[Route]:
     """From the posterior's parameters, or as a weighted mean of the estimate and the prior's."""
-    routes = [working.from_law(bayes.posterior, attrgetter("mean"))]
-    if bayes.prior.proper:
+    routes = working.mean_of(bayes.posterior)
+    if _is_weighted_mean(bayes):
         start, estimate = bayes.prior.mean, noted(bayes.data.estimate, bayes.posterior.sd)
         weight = working.rate_or_opposite(bayes.data_weight)
         routes.append(through(lambda w, end: start + w * (end - start), weight, estimate))
     return routes
+
+
+def _is_weighted_mean(bayes: Bayes) -> bool:
+    """It is not for every conjugate pair: the Pareto's is not."""
+    weight, start = bayes.data_weight, bayes.prior.mean if bayes.prior.proper else None
+    if weight is None or start is None or finite(start) is None:
+        return False
+    weighted = start + weight * (bayes.data.estimate - start)
+    return math.isclose(weighted, bayes.posterior.mean, abs_tol=1e-9 * abs(start))
 
 
 def _estimate(results: Inference) -> Route:
@@ -85,7 +96,11 @@ def _interval_end(results: Inference, end: str, other: str) -> Ready:
         return min(max(value, least), most)
 
     quantile = working.critical(frequentist.critical_value, frequentist.null)
-    error = _error(results.data, _estimate(results))
+    error = (
+        noted(frequentist.standard_error)
+        if isinstance(results.data, Sample)
+        else _error(results.data, _estimate(results))
+    )
     route = through(within, working.interval_end(_estimate(results), quantile, error, sign))
     one_tail = sign * frequentist.null.quantile(results.level) * frequentist.standard_error
     known = mistakes(
@@ -98,7 +113,7 @@ def _interval_end(results: Inference, end: str, other: str) -> Ready:
         end,
         getattr(interval, end),
         known,
-        _is_probability(results),
+        is_probability(results),
         frequentist.standard_error or None,
         wording="interval_end",
         about={"end": end, "method": method},
@@ -106,16 +121,22 @@ def _interval_end(results: Inference, end: str, other: str) -> Ready:
     )
 
 
-def _on_the_hypothesis(results: Inference, theta0: float) -> Iterator[Ready]:
-    frequentist, bayes = results.frequentist, results.bayes[0]
-    method = "z" if "z" in frequentist.tests else "t"
+def _on_the_test(results: Inference, theta0: float) -> Iterator[Ready]:
+    frequentist = results.frequentist
+    method = next((it for it in ("z", "t") if it in frequentist.tests), None)
+    if method is None:
+        return
     test, about = frequentist.tests[method], {"method": method}
     known = mistakes(
         p_value=test.p_value,
         critical_value=frequentist.critical_value,
         deviance=results.likelihood.deviance_at_theta0,
     )
-    error = _error(results.data, theta0)
+    if isinstance(results.data, Sample):
+        # Each likelihood's z has its own error under H0, which the statistic itself tells.
+        error = noted((frequentist.estimate - theta0) / test.statistic if test.statistic else 1)
+    else:
+        error = _error(results.data, theta0)
     statistic = through(lambda estimate, se: (estimate - theta0) / se, _estimate(results), error)
     honest = [statistic]
     yield Ready("statistic", test.statistic, known, wording="statistic", about=about, honest=honest)
@@ -130,13 +151,18 @@ def _on_the_hypothesis(results: Inference, theta0: float) -> Iterator[Ready]:
         about=about,
         honest=honest,
     )
+
+
+def _prob_above(results: Inference, theta0: float) -> Ready:
+    bayes, tests = results.bayes[0], results.frequentist.tests
+    test = next((tests[it] for it in ("z", "t", *tests) if it in tests), None)
     known = mistakes(
         prior=bayes.prior_prob_above_theta0,
-        p_value=test.p_value,
+        p_value=test.p_value if test else None,
         posterior_mean=bayes.posterior.mean,
     )
     name = "prob_above_theta0"
     honest = working.area_of(bayes.posterior, theta0, "greater")
-    yield Ready(
+    return Ready(
         name, bayes.prob_above_theta0, known, is_probability=True, wording=name, honest=honest
     )

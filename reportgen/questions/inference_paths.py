@@ -3,16 +3,17 @@
 import math
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.conjugate.results import Bayes, Inference
-from reportgen.questions import conjugate, working
+from reportgen.questions import bayesian, conjugate, working
 from reportgen.questions.ready import Ready, mistakes
 from reportgen.questions.routes import Route, noted, through
 from reportgen.stats.counts import Binomial
 from reportgen.stats.distributions import Normal
 from reportgen.stats.intervals import equal_tails
+from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.mean import Mean
 from reportgen.stats.proportion import Proportion
 from reportgen.stats.rate import Poisson
@@ -26,7 +27,7 @@ def within_inference(found: Ready, steps: list[str], computed: Computed) -> Read
     if steps[-1] in (*_CENTRES, *OTHER_END) or "bounds" in steps:
         found = replace(
             found,
-            is_probability=found.is_probability and isinstance(results.data, Proportion),
+            is_probability=found.is_probability and conjugate.is_probability(results),
             spread=None if "prior" in steps else results.frequentist.standard_error or found.spread,
         )
     if steps[0] not in ("bayes", "prior_effect", "sample_effect"):
@@ -43,20 +44,21 @@ def _of_posterior(found: Ready, steps: list[str], bayes: Bayes, results: Inferen
     law, first, last = bayes.posterior, steps[0], steps[-1]
     spread = law.sd if law.sd and math.isfinite(law.sd) else found.spread
     if first in ("credible", "hpd") and last in OTHER_END:
-        ignored = getattr(next(iter(results.frequentist.intervals.values())), last)
-        ignored = ignored if bayes.prior_weight else None
+        ignored = bayesian.without_prior(results, bayes, last)
         known = [*found.mistakes, *mistakes(prior_ignored=ignored, posterior_mean=law.mean)]
-        honest = working.quantile_of(law, law.cdf(getattr(getattr(bayes, first), last)))
+        honest = working.quantile_of(law, law.cdf(cast(float, found.value)))
         return replace(found, mistakes=known, honest=honest, spread=spread)
-    if first == "posterior" and last in _CENTRES:
-        known = mistakes(prior_ignored=bayes.data.estimate, prior=getattr(bayes.prior, last, None))
+    if steps[:-1] == ["posterior"] and last in _CENTRES:
+        before = getattr(bayes.prior, last, None) if bayes.prior.proper else None
+        known = mistakes(prior_ignored=bayes.data.estimate, prior=before)
         honest = [working.from_law(law, attrgetter(last))]
         honest += conjugate.to_posterior_mean(bayes) if last == "mean" else []
         return replace(found, mistakes=known, honest=honest, spread=spread)
-    if first == "posterior" and last in ("sd", "variance"):
+    if steps[:-1] == ["posterior"] and last in ("sd", "variance"):
         power = 1 if last == "sd" else 2
+        error = results.frequentist.standard_error
         known = mistakes(
-            prior_ignored=results.frequentist.standard_error**power,
+            prior_ignored=error and error**power,
             other_power=law.variance if last == "sd" else law.sd,
         )
         honest = [through(lambda sd: sd**power, law.sd)] if last == "variance" else []
@@ -69,12 +71,27 @@ def _of_posterior(found: Ready, steps: list[str], bayes: Bayes, results: Inferen
     return found
 
 
+def _predicted_by_sample(found: Ready, steps: list[str], plug_in: Any, level: float) -> Ready:
+    first, rival = steps[0], None
+    if first in ("mean", "sd"):
+        rival = plug_in.mean if first == "mean" else math.sqrt(plug_in.variance)
+    elif first == "interval":
+        rival = getattr(equal_tails(plug_in, level), steps[1])
+    elif first == "probabilities":
+        rival = math.exp(plug_in.log_mass(int(steps[1])))
+    known = [*mistakes(plug_in=rival), *found.mistakes]
+    spread = found.spread if first == "interval" else None
+    return replace(found, mistakes=known, spread=spread, is_probability="probabilit" in first)
+
+
 def _predicted(found: Ready, steps: list[str], bayes: Bayes, level: float, size: Any) -> Ready:
     """The plug-in takes the estimate for the parameter, as if it were known."""
     data, law, first = bayes.data, bayes.posterior, steps[0]
     plug_in: Any
     if isinstance(data, Mean):
         plug_in, size = Normal(data.mean, data.sd / math.sqrt(size)), 1
+    elif isinstance(data, Sample):
+        return _predicted_by_sample(found, steps, data.sampling(data.estimate, size), level)
     elif isinstance(data, Proportion):
         plug_in = Binomial(size, data.estimate)
     else:

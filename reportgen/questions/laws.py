@@ -7,18 +7,21 @@ from itertools import product
 from typing import Any
 
 from reportgen.kinds.conjugate.results import Bayes
-from reportgen.quantities import plus
+from reportgen.quantities import Given, plus
 from reportgen.questions.ready import Mistake, Ready
 from reportgen.stats.distributions import Beta, Gamma, StudentT
+from reportgen.stats.laws import InverseGamma, Pareto
+from reportgen.stats.likelihoods.rates import Times
+from reportgen.stats.mixture import Mixture
 
 # For each parameter, where each known slip leads.
-Slips = dict[str, dict[str, float]]
+Slips = dict[str, dict[str, Any]]
 
 
 def posterior(bayes: Bayes) -> Ready:
     """Each parameter is right in half of the choices, so that counting them tells nothing."""
     law: Any = bayes.posterior
-    slips = {key: _usable(law, key, known) for key, known in _slips(bayes).items()}
+    slips: Slips = _mixture_slips(bayes) if bayes.components else _slips(bayes.data, bayes.prior, law)
     if all(slips.values()):
         slips = {key: _one_of(known, f"{law}{key}") for key, known in slips.items()}
     columns = [[("", getattr(law, key)), *known.items()] for key, known in slips.items()]
@@ -30,7 +33,7 @@ def posterior(bayes: Bayes) -> Ready:
     return Ready("posterior", repr(law), known[1:], wording="posterior", meanings=laws)
 
 
-def _one_of(known: dict[str, float], salt: str) -> dict[str, float]:
+def _one_of(known: dict[str, Any], salt: str) -> dict[str, Any]:
     """It varies with the data, or the right value would always be the larger, or the smaller."""
     return dict([list(known.items())[zlib.crc32(salt.encode()) // 7 % len(known)]])
 
@@ -38,7 +41,9 @@ def _one_of(known: dict[str, float], salt: str) -> dict[str, float]:
 def _usable(law: Any, key: str, known: dict[str, float]) -> dict[str, float]:
     """The slips that give a proper law, and that rounding cannot take for the right one."""
     right = getattr(law, key)
-    near = {"mean": law.sd, "sd": right, "scale": right}.get(key, 0) / 50
+    near = (law.sd if key == "mean" else right if key in ("sd", "scale", "minimum") else 0) / 50
+    if key == "rate" and not isinstance(right, Given | int):
+        near = right / 100
     return {
         name: value
         for name, value in known.items()
@@ -49,17 +54,76 @@ def _usable(law: Any, key: str, known: dict[str, float]) -> dict[str, float]:
 def _beta_slips(right: float, start: float, trials: float) -> dict[str, float]:
     """Near and far ones on both sides, or the gap between two choices would tell the right one."""
     return {
-        "exponent": plus(right, -1),
-        "one_too_many": plus(right, 1),
+        **_off_by_one(right),
         "prior_ignored": plus(right, -start),
         "trials_added": plus(start, trials),
     }
 
 
-def _slips(bayes: Bayes) -> Slips:
-    data: Any = bayes.data
-    prior: Any = bayes.prior
-    law = bayes.posterior
+def _mixture_slips(bayes: Bayes) -> Slips:
+    """The weights go wrong together, and so do the components."""
+    law: Any = bayes.posterior
+    parts, count = bayes.components, len(bayes.components)
+    evidence = [part.relative_evidence or 0 for part in parts]
+    weights = {
+        "weights_kept": [part.prior_weight for part in parts],
+        "weights_ignored": [it / sum(evidence) for it in evidence],
+        "weights_reversed": law.weights[::-1],
+    }
+    slips = [_slips(bayes.data, part.prior, it) for part, it in zip(parts, law.components, strict=True)]
+    components = {
+        name: [replace(it, **{key: slip[key][name]}) for it, slip in zip(law.components, slips, strict=True)]
+        for key, known in slips[0].items()
+        for name in known
+        if all(name in slip[key] for slip in slips)
+    }
+    apart = {
+        name: Mixture(it, law.components).weights
+        for name, it in weights.items()
+        if max(abs(it[at] - law.weights[at]) for at in range(count)) > 0.02
+    }
+    return {
+        "weights": {name: apart[name] for name in list(apart)[:1]},
+        "components": dict(list(components.items())[: None if apart else 3]),
+    }
+
+
+def _slips(data: Any, prior: Any, law: Any) -> Slips:
+    return {key: _usable(law, key, known) for key, known in _all_slips(data, prior, law).items()}
+
+
+def _off_by_one(right: float) -> dict[str, float]:
+    return {"exponent": plus(right, -1), "one_too_many": plus(right, 1)}
+
+
+def _all_slips(data: Any, prior: Any, law: Any) -> Slips:
+    if isinstance(law, InverseGamma):
+        return {
+            "shape": _off_by_one(law.shape) | {"half_forgotten": plus(prior.shape, data.size)},
+            "scale": {
+                "half_forgotten": plus(prior.scale, data.sum_of_squares),
+                "prior_ignored": data.sum_of_squares / 2,
+                "estimate_added": prior.scale + data.estimate / 2,
+            },
+        }
+    if isinstance(law, Pareto):
+        return {
+            "shape": _off_by_one(law.shape),
+            "minimum": {
+                "smaller_taken": min(prior.minimum, data.max),
+                "added": plus(prior.minimum, data.max),
+                "mean_taken": law.minimum * (1 + 1 / data.size),
+            },
+        }
+    if isinstance(data, Times):
+        return {
+            "shape": _off_by_one(law.shape),
+            "rate": {
+                "mean_added": prior.rate + data.exposure / data.observations,
+                "prior_ignored": data.exposure,
+                "events_added_too": plus(law.rate, data.events),
+            },
+        }
     if isinstance(law, Beta):
         return {
             "alpha": _beta_slips(law.alpha, prior.alpha, data.n),
@@ -67,7 +131,7 @@ def _slips(bayes: Bayes) -> Slips:
         }
     if isinstance(law, Gamma):
         return {
-            "shape": {"exponent": plus(law.shape, -1), "one_too_many": plus(law.shape, 1)},
+            "shape": _off_by_one(law.shape),
             "rate": {
                 "exposure_as_one": plus(prior.rate, 1),
                 "events_added_too": plus(law.rate, data.events),
@@ -78,7 +142,8 @@ def _slips(bayes: Bayes) -> Slips:
         return {"df": {"none_lost": data.n, "two_lost": data.n - 2}, "scale": spreads}
     if not prior.proper:
         return {"mean": {}, "sd": spreads | {"variance": law.variance}}
-    swapped = bayes.data_weight * prior.mean + bayes.prior_weight * data.mean
+    weight = data.size / (data.prior_size(prior) + data.size)
+    swapped = weight * prior.mean + (1 - weight) * data.mean
     return {
         "mean": {"prior_ignored": float(data.mean), "weights_swapped": swapped},
         "sd": {

@@ -21,6 +21,11 @@ def mistakes(**values: float | None) -> list[Mistake]:
     return [Mistake(*item) for item in values.items()]
 
 
+def finite(value: float | None) -> float | None:
+    """A moment that is infinite is no more an answer than one that is undefined."""
+    return value if value is not None and math.isfinite(value) else None
+
+
 @dataclass(frozen=True)
 class Ready:
     name: str

@@ -1,17 +1,19 @@
 """The routes that students take through Bayes' theorem, an interval and a test."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
-from operator import mul, truediv
+from operator import attrgetter, mul, truediv
 from typing import Any
 
 from reportgen.quantities import complement
 from reportgen.questions.routes import Route, either, noted, tabled, through
-from reportgen.stats.distributions import STANDARD_NORMAL, Beta, Distribution, Normal, StudentT
+from reportgen.stats.distributions import STANDARD_NORMAL, Beta, Distribution, Gamma, Normal, StudentT
+from reportgen.stats.laws import InverseGamma, Pareto
+from reportgen.stats.mixture import Mixture
 
 
-def summed(terms: Sequence[float | None]) -> Route:
+def summed(terms: Sequence[float | Route | None]) -> Route:
     def route(digits: int) -> tuple[float, float]:
         ends = [noted(term)(digits) for term in terms if term]
         return sum(low for low, _ in ends), sum(high for _, high in ends)
@@ -94,9 +96,11 @@ def from_law(law: Any, summary: Callable[[Any], float | None]) -> Route:
         inputs = {"mean": noted(law.mean, law.sd), "sd": law.sd}
     elif isinstance(law, StudentT):
         inputs = {"location": noted(law.location, law.scale), "scale": law.scale}
+    elif isinstance(law, Beta | Gamma | InverseGamma | Pareto):
+        inputs = {it.name: getattr(law, it.name) for it in fields(law)}
     else:
-        names = ("alpha", "beta") if isinstance(law, Beta) else ("shape", "rate")
-        inputs = {name: getattr(law, name) for name in names}
+        # No parameters are written down: software gives the summary.
+        return lambda digits: through(float, summary(law))(digits)
 
     def formula(*values: float) -> float:
         found = summary(replace(law, **dict(zip(inputs, values, strict=True))))
@@ -105,8 +109,21 @@ def from_law(law: Any, summary: Callable[[Any], float | None]) -> Route:
     return through(formula, *inputs.values())
 
 
+def _over_components(law: Mixture, routes: Callable[[Distribution], list[Route]]) -> Route:
+    pairs = zip(law.weights, law.components, strict=True)
+    return summed([through(mul, w, noted(routes(part)[0])) for w, part in pairs if w])
+
+
+def mean_of(law: Distribution) -> list[Route]:
+    if isinstance(law, Mixture):
+        return [_over_components(law, mean_of)]
+    return [from_law(law, attrgetter("mean"))]
+
+
 def area_of(law: Distribution, bound: float, side: str) -> list[Route]:
     """A posterior probability: `side` is "greater" or "less"."""
+    if isinstance(law, Mixture):
+        return [_over_components(law, lambda part: area_of(part, bound, side))]
     if isinstance(law, Normal):
         z = through(lambda mean, sd: (bound - mean) / sd, noted(law.mean, law.sd), law.sd)
         return [tail(z, STANDARD_NORMAL, side)]

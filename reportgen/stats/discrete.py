@@ -23,14 +23,14 @@ class Update:
     @property
     def prior_ignored(self) -> Sequence[float | None]:
         """The posterior of someone who takes all the states for equally likely."""
-        return _normalised([log(value) for value in self.likelihood])
+        return normalised([log(value) for value in self.likelihood])
 
 
 def log(probability: float) -> float:
     return math.log(probability) if probability > 0 else -math.inf
 
 
-def _normalised(logs: Sequence[float]) -> list[float | None]:
+def normalised(logs: Sequence[float]) -> list[float | None]:
     top = max(logs)
     if top == -math.inf:
         return [None] * len(logs)
@@ -54,20 +54,21 @@ def update_in_turn(
     prior: Sequence[float],
     likelihoods: Iterable[Sequence[float]],
     log_likelihoods: Iterable[Sequence[float]] | None = None,
+    log_prior: Sequence[float] | None = None,
 ) -> Iterator[Update]:
     """One update an observation, each posterior serving as the next prior.
 
-    Pass `log_likelihoods` too where the likelihoods themselves may have underflowed.
+    Pass the logarithms too where the likelihoods or the prior may have underflowed.
     """
     likelihoods = list(likelihoods)
     if log_likelihoods is None:
         log_likelihoods = ([log(value) for value in row] for row in likelihoods)
-    logs = [log(value) for value in prior]
+    logs = log_prior or [log(value) for value in prior]
     before: Sequence[float | None] = tuple(prior)
     for row, log_row in zip(likelihoods, log_likelihoods, strict=True):
         logs = [weight + value for weight, value in zip(logs, log_row, strict=True)]
         joint = tuple(_product(p, value) for p, value in zip(before, row, strict=True))
-        after = tuple(_normalised(logs))
+        after = tuple(normalised(logs))
         marginal = None if None in joint else math.fsum(value or 0 for value in joint)
         if marginal == 0 and None not in after:
             marginal = Inside(0)

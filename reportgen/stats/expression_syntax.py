@@ -43,8 +43,11 @@ class Node:
     operands: tuple["Node", ...] = ()
     number: float = 0.0
 
+    def parts(self) -> list["Node"]:
+        return [self, *(part for it in self.operands for part in it.parts())]
+
     def heads(self) -> list[str]:
-        return [self.head, *(head for it in self.operands for head in it.heads())]
+        return [part.head for part in self.parts()]
 
 
 def plain_number(text: str) -> float:

@@ -22,7 +22,11 @@ class Expression:
     @property
     def names(self) -> frozenset[str]:
         """The variables that the formula uses."""
-        return _variables(self.tree)
+        return frozenset(it.head for it in self.tree.parts() if not it.operands) - {"number", *CONSTANTS}
+
+    @property
+    def numbers(self) -> list[float]:
+        return [node.number for node in self.tree.parts() if node.head == "number"]
 
     def log(self, **values: ArrayLike) -> Array:
         """The logarithm: −∞ where the formula is 0, and NaN where it is negative or undefined."""
@@ -56,12 +60,6 @@ def parse(
     read_number: Callable[[str], float] = plain_number,
 ) -> Expression:
     return Expression(" ".join(text.split()), tree_of(text, tuple(names), read_number))
-
-
-def _variables(node: Node) -> frozenset[str]:
-    if node.operands:
-        return frozenset().union(*map(_variables, node.operands))
-    return frozenset({node.head} - {"number", *CONSTANTS})
 
 
 class _Value(NamedTuple):

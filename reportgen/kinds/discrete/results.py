@@ -119,13 +119,14 @@ def infer(
     observations: Sequence[Observation],
     losses: Mapping[str, Sequence[float]],
     level: float,
+    log_prior: Sequence[float] | None = None,
 ) -> Discrete:
     states, before = list(prior), list(prior.values())
     logs = [observation.log_likelihood for observation in observations]
-    updates = list(update_in_turn(before, [one.likelihood for one in observations], logs))
+    updates = list(update_in_turn(before, [one.likelihood for one in observations], logs, log_prior))
     together = [sum(column) for column in zip(*logs, strict=True)]
     whole = (
-        next(update_in_turn(before, [_from_logs(together)], [together]))
+        next(update_in_turn(before, [_from_logs(together)], [together], log_prior))
         if updates[1:]
         else updates[0]
     )

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Self, cast
 
 from pydantic import model_validator
 
+from reportgen.kinds.conjugate.priors import PriorSpec, under
 from reportgen.kinds.discrete import results
+from reportgen.kinds.discrete.grid_prior import SETTINGS, GridPrior, on_grid
+from reportgen.stats.discrete import normalised
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.kinds.trials import TRIAL_KEYS, Trials, check_successes
 from reportgen.problems import Invalid, suggestion
@@ -43,7 +46,7 @@ class BinomialSpec(Spec):
 
 
 class DiscreteSpec(ScenarioSpec):
-    DATA_KEYS: ClassVar = ("states", "grid", "weights", "evidence", "binomial", "poisson", "exposure")
+    DATA_KEYS: ClassVar = ("states", "grid", "weights", "prior", "evidence", "binomial", "poisson", "exposure")
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "table", "theorem", "chart", "updates", "decision")
     )
@@ -51,6 +54,7 @@ class DiscreteSpec(ScenarioSpec):
         states="estados",
         grid="grade",
         weights="pesos",
+        prior="priori",
         evidence="evidência|evidências",
         binomial=SAME,
         poisson=SAME,
@@ -68,6 +72,7 @@ class DiscreteSpec(ScenarioSpec):
     states: Annotated[dict[Label, Probability], sized(2, MAX_STATES)] | None = None
     grid: GridSpec | None = None
     weights: Annotated[list[NonNegative], sized(2, MAX_STATES)] | None = None
+    prior: PriorSpec | None = None
     evidence: Annotated[dict[Label, dict[Label, Probability]], Observations] | None = None
     binomial: Annotated[Many[BinomialSpec], Observations] | None = None
     poisson: Annotated[Many[Count], Observations] | None = None
@@ -79,7 +84,28 @@ class DiscreteSpec(ScenarioSpec):
         return "more than one observation" if section == "updates" and not several else None
 
     @cached_property
+    def grid_prior(self) -> GridPrior | None:
+        if not self.prior:
+            return None
+        with under("prior"):
+            if not self.grid:
+                raise Invalid("prior goes with a grid; states take their probabilities")
+            if self.weights or self.grid.weights:
+                raise Invalid("prior and weights cannot go together", "give one of them")
+        key = next(key for key in SETTINGS if getattr(self, key))
+        values, (low, high) = self.grid.values(MAX_STATES), SETTINGS[key].support
+        self._check_range(next((it for it in values if not low <= it <= high), 0), ("grid",))
+        with under("prior"):
+            return on_grid(self.prior, SETTINGS[key], values)
+
+    def _check_range(self, value: float, at: tuple[str, ...]) -> None:
+        if not self.evidence and not 0 <= value <= (1 if self.binomial else math.inf):
+            what = "probability" if self.binomial else "rate"
+            raise Invalid(f"the state {at[1] if at[1:] else f'{value:.15g}'} cannot be a {what}", at=at)
+
+    @cached_property
     def probabilities(self) -> dict[str, float]:
+        continuous = self.grid_prior
         if self.states:
             if self.weights:
                 raise Invalid(
@@ -92,6 +118,9 @@ class DiscreteSpec(ScenarioSpec):
             return self.states
         assert self.grid
         values = self.grid.values(MAX_STATES)
+        if continuous:
+            shares = zip(values, normalised(continuous.logs), strict=True)
+            return {f"{value:.15g}": cast(float, share) for value, share in shares}
         weights = self.grid.weights or self.weights or [1] * len(values)
         if len(weights) != len(values) or not any(weights):
             at = ("weights",) if self.weights else ("grid", "weights")
@@ -109,7 +138,7 @@ class DiscreteSpec(ScenarioSpec):
         """The states as numbers, where the data or a grid make them so."""
         if self.states and self.evidence:
             return None
-        highest, values = 1 if self.binomial else math.inf, []
+        values = []
         for name in self.probabilities:
             at = ("states", name) if self.states else ("grid",)
             try:
@@ -120,11 +149,7 @@ class DiscreteSpec(ScenarioSpec):
                     "binomial and poisson data need numeric states",
                     at,
                 ) from fault
-            if not self.evidence and not 0 <= values[-1] <= highest:
-                raise Invalid(
-                    f"the state {name} cannot be a {'probability' if self.binomial else 'rate'}",
-                    at=at,
-                )
+            self._check_range(values[-1], at)
         if len(set(values)) < len(values):
             raise Invalid("two states have the same value", at=("states",))
         return [Given(value) if self.grid else value for value in values]
@@ -195,4 +220,5 @@ class DiscreteSpec(ScenarioSpec):
             observations,
             self._by_state("losses", self.losses or {}),
             self.level,
+            self.grid_prior.logs if self.grid_prior else None,
         )

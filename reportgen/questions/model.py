@@ -1,0 +1,37 @@
+"""Questions on any model with one parameter; before any data, on its first prior."""
+
+from collections.abc import Iterator
+
+from reportgen.kinds.conjugate.results import Inference
+from reportgen.kinds.model.results import BeforeData
+from reportgen.kinds.model.spec import ModelSpec
+from reportgen.questions import bayesian, conjugate, predictions, working
+from reportgen.questions.ready import Ready, finite, mistakes
+
+
+def questions(spec: ModelSpec, results: Inference | BeforeData) -> list[Ready]:
+    if isinstance(results, BeforeData):
+        return list(_before_data(results, spec.predict or 1))
+    # A statement that gives the mean, or the largest value, gives the estimate.
+    given_away = spec.law in ("normal_mean", "uniform") and not spec.lists_values
+    return [
+        *([] if given_away else [conjugate.estimate(results)]),
+        *conjugate.inference(results),
+        *bayesian.questions(results, spec.predict),
+    ]
+
+
+def _before_data(results: BeforeData, size: float) -> Iterator[Ready]:
+    law = results.bayes[0].prior
+    if not law.proper:
+        return
+    known = mistakes(prior_mode=law.mode, prior_sd=law.sd)
+    is_probability, honest = law.SUPPORT == (0, 1), working.mean_of(law)
+    name = "prior_mean"
+    yield Ready(name, finite(law.mean), known, is_probability, law.sd, name, honest=honest)
+    if results.theta0 is not None:
+        name, value = "prior_prob_above_theta0", results.bayes[0].prior_prob_above_theta0
+        known = mistakes(other_side=law.below(results.theta0))
+        honest = working.area_of(law, results.theta0, "greater")
+        yield Ready(name, value, known, is_probability=True, wording=name, honest=honest)
+    yield from predictions.questions(results.data, law, size)
