@@ -72,7 +72,9 @@ def _mode(results: Inference) -> Ready:
         if is_mean
         else [working.from_law(law, attrgetter("mode"))]
     )
-    return Ready(name, law.mode, known, conjugate.is_probability(results), law.sd, name, honest=honest)
+    return Ready(
+        name, law.mode, known, conjugate.is_probability(results), law.sd, name, honest=honest
+    )
 
 
 def _bayes_factor(results: Inference, theta0: float) -> Ready:

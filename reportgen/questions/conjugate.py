@@ -51,7 +51,13 @@ def _posterior_mean(results: Inference) -> Ready:
     name = "posterior_mean"
     honest = to_posterior_mean(results.bayes[0])
     return Ready(
-        name, finite(posterior.mean), known, is_probability(results), posterior.sd, name, honest=honest
+        name,
+        finite(posterior.mean),
+        known,
+        is_probability(results),
+        posterior.sd,
+        name,
+        honest=honest,
     )
 
 

@@ -21,7 +21,9 @@ Slips = dict[str, dict[str, Any]]
 def posterior(bayes: Bayes) -> Ready:
     """Each parameter is right in half of the choices, so that counting them tells nothing."""
     law: Any = bayes.posterior
-    slips: Slips = _mixture_slips(bayes) if bayes.components else _slips(bayes.data, bayes.prior, law)
+    slips: Slips = (
+        _mixture_slips(bayes) if bayes.components else _slips(bayes.data, bayes.prior, law)
+    )
     if all(slips.values()):
         slips = {key: _one_of(known, f"{law}{key}") for key, known in slips.items()}
     columns = [[("", getattr(law, key)), *known.items()] for key, known in slips.items()]
@@ -70,9 +72,14 @@ def _mixture_slips(bayes: Bayes) -> Slips:
         "weights_ignored": [it / sum(evidence) for it in evidence],
         "weights_reversed": law.weights[::-1],
     }
-    slips = [_slips(bayes.data, part.prior, it) for part, it in zip(parts, law.components, strict=True)]
+    slips = [
+        _slips(bayes.data, part.prior, it) for part, it in zip(parts, law.components, strict=True)
+    ]
     components = {
-        name: [replace(it, **{key: slip[key][name]}) for it, slip in zip(law.components, slips, strict=True)]
+        name: [
+            replace(it, **{key: slip[key][name]})
+            for it, slip in zip(law.components, slips, strict=True)
+        ]
         for key, known in slips[0].items()
         for name in known
         if all(name in slip[key] for slip in slips)

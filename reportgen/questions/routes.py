@@ -25,7 +25,11 @@ def noted(source: float | Route, spread: float | None = None) -> Route:
 
     def route(digits: int) -> tuple[float, float]:
         ends = source(digits) if callable(source) else (source, source)
-        more = digits_within(ends[0], spread / 10) - USUAL_DIGITS if spread and math.isfinite(spread) else 0
+        more = (
+            digits_within(ends[0], spread / 10) - USUAL_DIGITS
+            if spread and math.isfinite(spread)
+            else 0
+        )
         kept = range(digits + more, USUAL_DIGITS + more + 3)
         values = [*ends, *(float(rounded(end, count)) for end in ends for count in kept)]
         return min(values), max(values)

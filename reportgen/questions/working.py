@@ -8,7 +8,14 @@ from typing import Any
 
 from reportgen.quantities import complement
 from reportgen.questions.routes import Route, either, noted, tabled, through
-from reportgen.stats.distributions import STANDARD_NORMAL, Beta, Distribution, Gamma, Normal, StudentT
+from reportgen.stats.distributions import (
+    STANDARD_NORMAL,
+    Beta,
+    Distribution,
+    Gamma,
+    Normal,
+    StudentT,
+)
 from reportgen.stats.laws import InverseGamma, Pareto
 from reportgen.stats.mixture import Mixture
 

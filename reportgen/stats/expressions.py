@@ -22,7 +22,10 @@ class Expression:
     @property
     def names(self) -> frozenset[str]:
         """The variables that the formula uses."""
-        return frozenset(it.head for it in self.tree.parts() if not it.operands) - {"number", *CONSTANTS}
+        return frozenset(it.head for it in self.tree.parts() if not it.operands) - {
+            "number",
+            *CONSTANTS,
+        }
 
     @property
     def numbers(self) -> list[float]:

@@ -123,7 +123,9 @@ def infer(
 ) -> Discrete:
     states, before = list(prior), list(prior.values())
     logs = [observation.log_likelihood for observation in observations]
-    updates = list(update_in_turn(before, [one.likelihood for one in observations], logs, log_prior))
+    updates = list(
+        update_in_turn(before, [one.likelihood for one in observations], logs, log_prior)
+    )
     together = [sum(column) for column in zip(*logs, strict=True)]
     whole = (
         next(update_in_turn(before, [_from_logs(together)], [together], log_prior))

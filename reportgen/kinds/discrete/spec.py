@@ -10,16 +10,26 @@ from pydantic import model_validator
 from reportgen.kinds.conjugate.priors import PriorSpec, under
 from reportgen.kinds.discrete import results
 from reportgen.kinds.discrete.grid_prior import SETTINGS, GridPrior, on_grid
-from reportgen.stats.discrete import normalised
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.kinds.trials import TRIAL_KEYS, Trials, check_successes
 from reportgen.problems import Invalid, suggestion
 from reportgen.quantities import Given
-from reportgen.reading.fields import Count, Label, Many, Measurements, NonNegative, Positive, Probability, Real, sized
+from reportgen.reading.fields import (
+    Count,
+    Label,
+    Many,
+    Measurements,
+    NonNegative,
+    Positive,
+    Probability,
+    Real,
+    sized,
+)
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.numbers import read_number
 from reportgen.reading.ranges import RangeSpec
 from reportgen.reading.spec import Spec
+from reportgen.stats.discrete import normalised
 
 MAX_STATES = 10_001
 MAX_OBSERVATIONS = 2000
@@ -46,7 +56,16 @@ class BinomialSpec(Spec):
 
 
 class DiscreteSpec(ScenarioSpec):
-    DATA_KEYS: ClassVar = ("states", "grid", "weights", "prior", "evidence", "binomial", "poisson", "exposure")
+    DATA_KEYS: ClassVar = (
+        "states",
+        "grid",
+        "weights",
+        "prior",
+        "evidence",
+        "binomial",
+        "poisson",
+        "exposure",
+    )
     SECTIONS: ClassVar = dict.fromkeys(
         ("problem", "table", "theorem", "chart", "updates", "decision")
     )
@@ -101,7 +120,9 @@ class DiscreteSpec(ScenarioSpec):
     def _check_range(self, value: float, at: tuple[str, ...]) -> None:
         if not self.evidence and not 0 <= value <= (1 if self.binomial else math.inf):
             what = "probability" if self.binomial else "rate"
-            raise Invalid(f"the state {at[1] if at[1:] else f'{value:.15g}'} cannot be a {what}", at=at)
+            raise Invalid(
+                f"the state {at[1] if at[1:] else f'{value:.15g}'} cannot be a {what}", at=at
+            )
 
     @cached_property
     def probabilities(self) -> dict[str, float]:
@@ -191,7 +212,10 @@ class DiscreteSpec(ScenarioSpec):
                     else f"{keys[0]} is missing"
                 )
                 raise Invalid(message, f"give one of {', '.join(keys)}", tuple(given[1:2]))
-        if len(self.probabilities) * len(self.evidence or self.binomial or self.poisson or ()) > MAX_CELLS:
+        if (
+            len(self.probabilities) * len(self.evidence or self.binomial or self.poisson or ())
+            > MAX_CELLS
+        ):
             raise Invalid(
                 f"states times observations is over the limit of {MAX_CELLS}", "use a coarser grid"
             )
@@ -213,7 +237,10 @@ class DiscreteSpec(ScenarioSpec):
                 results.binomial(sample.n, sample.y, values or []) for sample in self.binomial
             ]
         else:
-            observations = [results.poisson(count, values or [], exposure) for count, exposure in zip(self.poisson or (), self._exposures(), strict=True)]
+            observations = [
+                results.poisson(count, values or [], exposure)
+                for count, exposure in zip(self.poisson or (), self._exposures(), strict=True)
+            ]
         return results.infer(
             self.probabilities,
             values,
