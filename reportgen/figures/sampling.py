@@ -10,7 +10,7 @@ from reportgen.figures import densities, lettering
 from reportgen.figures.canvas import PLAIN, POSTERIOR, PRIOR, Canvas, Dot, Key, Pen, Swatch
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.formats import Numbers
-from reportgen.kinds.conjugate.results import Prediction
+from reportgen.kinds.conjugate.predictions import Prediction
 from reportgen.stats import windows
 from reportgen.stats.counts import CountDistribution, Sampling, bin_edges
 from reportgen.stats.distributions import Distribution, Normal

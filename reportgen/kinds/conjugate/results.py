@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, Self
 from reportgen.kinds.conjugate.approximations import Approximations
 from reportgen.kinds.conjugate.components import Component, components_of
 from reportgen.kinds.conjugate.opinions import Opinion
+from reportgen.kinds.conjugate.predictions import Prediction, prediction
 from reportgen.kinds.conjugate.priors import Prior
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.quantities import Given, compare, complement
 from reportgen.stats import hypotheses
-from reportgen.stats.counts import CountDistribution, Sampling
+from reportgen.stats.counts import Sampling
 from reportgen.stats.discrete import ratio
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
@@ -24,7 +25,6 @@ from reportgen.stats.windows import View, views
 
 USUAL_LEVELS = (0.9, 0.95, 0.99)
 USUAL_CUTS = (0.5, 0.26, 0.15, 0.036)
-MOST_LISTED_COUNTS = 100
 # The usual rule: a normal approximation to a count wants this many events, and as many non-events.
 ENOUGH_CASES = 10
 
@@ -105,18 +105,6 @@ class Likelihood:
     information: float | None
     standard_error: float | None
     quadratic_interval: Interval | None
-
-
-@dataclass(frozen=True)
-class Prediction:
-    mean: float | None
-    sd: float | None
-    interval: Interval
-    # What the interval really holds, which for counts is more than the level.
-    probability: float
-    # P[0], P[1] and so on, where the counts are few enough to list.
-    probabilities: list[float] | None
-    distribution: Distribution | CountDistribution = field(metadata=UNPUBLISHED)
 
 
 @dataclass(frozen=True)
@@ -311,14 +299,3 @@ def from_update(update: Update, question: Question) -> Bayes:
 def _reversed(factor: float | None) -> float | None:
     """The Bayes factor for the other hypothesis."""
     return None if factor is None else ratio(1, factor)
-
-
-def prediction(law: Distribution | CountDistribution, level: float) -> Prediction:
-    interval = equal_tails(law, level)
-    if isinstance(law, Distribution):
-        return Prediction(law.mean, law.sd, interval, level, None, law)
-    held = float(law.masses([interval.lower, interval.upper + 1])[0])
-    listed = (
-        law.masses(range(law.largest + 2)).tolist() if law.largest <= MOST_LISTED_COUNTS else None
-    )
-    return Prediction(law.mean, law.sd, interval, held, listed, law)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reportgen.kinds.conjugate.opinions import Opinion
+from reportgen.kinds.conjugate.predictions import Prediction, prediction
 from reportgen.kinds.conjugate.priors import Prior
 from reportgen.kinds.conjugate.results import (
     ENOUGH_CASES,
     Frequentist,
-    Prediction,
     Question,
     one_sided_bounds,
-    prediction,
 )
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
