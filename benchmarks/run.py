@@ -176,6 +176,17 @@ def prose_edits(work, runs):
     print()
 
 
+def numerical_against_conjugate(work, runs):
+    model = "kind: model\nlikelihood: exponential\ndata: [4.2, 7.7, 1.9]\ntheta0: 0.3\npredict: 1\n"
+    priors = {"conjugate": "gamma: [2, 4]", "numerical": "lognormal: [0, 1]"}
+    seconds = defaultdict(list)
+    for _ in range(3 * runs):
+        for name, prior in priors.items():
+            seconds[name].append(ours(work, f"{model}priors: [{{{prior}}}]\n")[0])
+    conjugate, numerical = (statistics.median(seconds[name]) for name in priors)
+    print(f"A numerical model: {numerical:.2f} s, {numerical / conjugate:.2f} times a conjugate one.\n")
+
+
 def on_their_own(work, runs):
     examples = HERE.parent / "scenarios"
     cases = {"`--help`": ["--help"], "`check`, the example course": ["check", examples]}
@@ -203,7 +214,7 @@ def on_their_own(work, runs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    cases = {case.__name__: case for case in (side_by_side, prose_edits, on_their_own)}
+    cases = {case.__name__: case for case in (side_by_side, prose_edits, numerical_against_conjugate, on_their_own)}
     parser.add_argument("--only", choices=cases)
     asked = parser.parse_args()
     if not shutil.which("Rscript"):

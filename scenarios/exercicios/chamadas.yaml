@@ -1,0 +1,6 @@
+kind: model
+publish: false
+statement: Uma central anotou os minutos entre chamadas seguidas. Os números são fictícios.
+likelihood: exponential
+data: {n: 12, sum: 30}
+priors: {gamma: [2, 4]}
