@@ -3,7 +3,7 @@ title: Quatro prioris para uma reação adversa
 statement: De {n} pessoas vacinadas, {y} tiveram febre. Os números são fictícios.
 labels: {parameter: probabilidade de febre}
 n: 40
-y: 9
+y: 14
 theta0: 0.1
 alternative: greater
 priors:
