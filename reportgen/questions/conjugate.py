@@ -8,9 +8,10 @@ from reportgen.kinds.conjugate.results import Bayes, Inference
 from reportgen.questions import working
 from reportgen.questions.ready import Mistake, Ready, finite, mistakes
 from reportgen.questions.routes import Route, noted, through
-from reportgen.stats.likelihoods.sample import Sample
+from reportgen.stats.likelihoods.sample import Pivotal, Sample
 from reportgen.stats.mean import Mean
 from reportgen.stats.proportion import Proportion
+from reportgen.stats.significance import ALTERNATIVES
 
 
 def estimate(results: Inference) -> Ready:
@@ -129,9 +130,10 @@ def _interval_end(results: Inference, end: str, other: str) -> Ready:
 
 def _on_the_test(results: Inference, theta0: float) -> Iterator[Ready]:
     frequentist = results.frequentist
-    method = next((it for it in ("z", "t") if it in frequentist.tests), None)
-    if method is None:
+    if isinstance(results.data, Pivotal):
+        yield _exact_p_value(results, results.data, theta0)
         return
+    method = "z" if "z" in frequentist.tests else "t"
     test, about = frequentist.tests[method], {"method": method}
     known = mistakes(
         p_value=test.p_value,
@@ -157,6 +159,20 @@ def _on_the_test(results: Inference, theta0: float) -> Iterator[Ready]:
         about=about,
         honest=honest,
     )
+
+
+def _exact_p_value(results: Inference, data: Pivotal, theta0: float) -> Ready:
+    """Where a continuous statistic has a known law, that is the test which the pages teach."""
+    alternative, law = results.alternative, data.pivot(theta0)[1]
+    by_side = {side: data.tests(theta0, side)["exact"] for side in ALTERNATIVES}
+    test = by_side.pop(alternative)
+    known = [Mistake("other_alternative", other.p_value) for other in by_side.values()]
+    tail = min((law.cdf, law.sf), key=lambda area: area(test.statistic))
+    if alternative != "two-sided":
+        tail = min((law.cdf, law.sf), key=lambda area: abs(area(test.statistic) - test.p_value))
+    times = 2 if alternative == "two-sided" else 1
+    honest = [through(lambda it: times * it, noted(through(tail, test.statistic)))]
+    return Ready("p_value", test.p_value, known, True, wording="exact_p_value", honest=honest)
 
 
 def _prob_above(results: Inference, theta0: float) -> Ready:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reportgen.kinds.conjugate.results import Inference
+from reportgen.kinds.model.named import NAMED
 from reportgen.kinds.model.results import BeforeData
 from reportgen.kinds.model.spec import ModelSpec
 from reportgen.questions import bayesian, conjugate, predictions, working
@@ -11,7 +12,7 @@ from reportgen.questions.ready import Ready, finite, mistakes
 
 def questions(spec: ModelSpec, results: Inference | BeforeData) -> list[Ready]:
     if isinstance(results, BeforeData):
-        return list(_before_data(results, spec.predict or 1))
+        return list(_before_data(spec, results))
     # A statement that gives the mean, or the largest value, gives the estimate.
     given_away = spec.law in ("normal_mean", "uniform") and not spec.lists_values
     return [
@@ -21,7 +22,7 @@ def questions(spec: ModelSpec, results: Inference | BeforeData) -> list[Ready]:
     ]
 
 
-def _before_data(results: BeforeData, size: float) -> Iterator[Ready]:
+def _before_data(spec: ModelSpec, results: BeforeData) -> Iterator[Ready]:
     law = results.bayes[0].prior
     if not law.proper:
         return
@@ -34,4 +35,5 @@ def _before_data(results: BeforeData, size: float) -> Iterator[Ready]:
         known = mistakes(other_side=law.below(results.theta0))
         honest = working.area_of(law, results.theta0, "greater")
         yield Ready(name, value, known, is_probability=True, wording=name, honest=honest)
-    yield from predictions.questions(results.data, law, size)
+    if spec.law in NAMED:
+        yield from predictions.questions(spec.model(), law, spec.predict or 1)

@@ -16,7 +16,7 @@ _LARGEST_LOG = 700
 
 @dataclass(frozen=True)
 class Expression:
-    text: str
+    text: str = field(compare=False)
     tree: Node = field(repr=False)
 
     @property

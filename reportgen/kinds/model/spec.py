@@ -15,6 +15,7 @@ from reportgen.kinds.model.data import Data, DataSpec, Values
 from reportgen.kinds.model.likelihood import LikelihoodSpec, Support, own_setting
 from reportgen.kinds.model.named import NAMED, WORDS_OF_SHAPE
 from reportgen.kinds.rate import MAX_EVENTS, NewExposure
+from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid
 from reportgen.reading.columns import Column, read_column
 from reportgen.reading.fields import Many, Measurements, OneOf, Positive, Real
@@ -96,6 +97,14 @@ class ModelSpec(ConjugateSpec):
     def content(self) -> object:
         values = np.array(self._column.values if self._column else [])
         return self, self.missing, hashlib.sha256(values.tobytes()).hexdigest()
+
+    def shows_data_of(self, other: ScenarioSpec) -> bool:
+        """Values and their summary are the same data. With none, the prior is the problem."""
+        if not isinstance(other, ModelSpec) or self.has_data != other.has_data:
+            return False
+        if self.has_data:
+            return self.model() == other.model()
+        return (self.likelihood, self.priors) == (other.likelihood, other.priors)
 
     def lacks(self, section: str) -> str | None:
         if self.law == "uniform" and section in ("deviance", "curvature", "calibration"):
