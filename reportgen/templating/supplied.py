@@ -42,6 +42,7 @@ TO_FOLDER = {
             "irregular_cut",
             # For a kind with a conjugate family.
             "family_remark",
+            "family_parameters",
             "derivation",
             "update_working",
             "mean_working",
