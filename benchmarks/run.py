@@ -184,7 +184,9 @@ def numerical_against_conjugate(work, runs):
         for name, prior in priors.items():
             seconds[name].append(ours(work, f"{model}priors: [{{{prior}}}]\n")[0])
     conjugate, numerical = (statistics.median(seconds[name]) for name in priors)
-    print(f"A numerical model: {numerical:.2f} s, {numerical / conjugate:.2f} times a conjugate one.\n")
+    print(
+        f"A numerical model: {numerical:.2f} s, {numerical / conjugate:.2f} times a conjugate one.\n"
+    )
 
 
 def on_their_own(work, runs):
@@ -214,7 +216,10 @@ def on_their_own(work, runs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    cases = {case.__name__: case for case in (side_by_side, prose_edits, numerical_against_conjugate, on_their_own)}
+    cases = {
+        case.__name__: case
+        for case in (side_by_side, prose_edits, numerical_against_conjugate, on_their_own)
+    }
     parser.add_argument("--only", choices=cases)
     asked = parser.parse_args()
     if not shutil.which("Rscript"):

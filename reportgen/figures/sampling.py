@@ -131,26 +131,24 @@ def estimates(
 def predictive(
     numbers: Numbers,
     before: Prediction | None,
-    after: Prediction,
+    after: Prediction | None,
     x_label: str,
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    """What new data may be, by the prior and by the posterior."""
+    """What new data may be, by the prior and by the posterior, where there is each."""
     laws = [one.distribution for one in (after, before) if one]
-    pens = (POSTERIOR, PRIOR)
+    pens = [pen for pen, one in ((POSTERIOR, after), (PRIOR, before)) if one]
     keys: list[Key] = list(pens)
     # A prior so vague that it would squeeze the posterior's prediction is shown only in part.
-    vague = before is not None and before.interval.length > 8 * (
-        after.interval.length + 1e-300
-    ) + 10 * isinstance(laws[0], CountDistribution)
+    slack = 1e-300 + 10 * isinstance(laws[0], CountDistribution)
+    vague = before and after and before.interval.length > 8 * after.interval.length + slack
     if counts := [law for law in laws if isinstance(law, CountDistribution)]:
         edges = binned(*counts[: 1 if vague else 2])[0].edges
         histograms = [Histogram(edges, law.masses(edges).tolist()) for law in counts]
         plot = _count_plot(numbers, histograms, x_label, y_label)
-        keys[0] = filled = Swatch(
-            palette.tint(palette.POSTERIOR, 0.3), POSTERIOR._replace(width=0.7)
-        )
+        colour = palette.POSTERIOR if after else palette.PRIOR
+        keys[0] = filled = Swatch(palette.tint(colour, 0.3), pens[0]._replace(width=0.7))
         draw_bars(plot, histograms[0], filled)
         for histogram in histograms[1:]:
             plot.curve(np.repeat(edges, 2)[1:-1] - 0.5, np.repeat(histogram.shares, 2), PRIOR)
@@ -162,7 +160,7 @@ def predictive(
         plot = Plot(Canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
         for law, pen in zip(curves, pens, strict=False):
             plot.curve(*windows.trace(law, *span), pen)
-    plot.canvas.legend(list(zip(keys, names, strict=True))[: len(laws)][::-1], plot.left)
+    plot.canvas.legend(list(zip(keys, names, strict=False))[::-1], plot.left)
     return plot.canvas
 
 

@@ -26,13 +26,21 @@ _FORMS = (
     f"write {', '.join(_ALONE)}; {{NAME: number}} for {', '.join(_TAKING)}; "
     "{normal: {sigma: s}} or {normal: {mean: m}}; or {density: formula} or {kernel: formula}"
 )
+_HOW_TO_GIVE = {
+    "binomial": "give the number of trials, as in {binomial: 10}",
+    "negative_binomial": "give the number of successes, as in {negative_binomial: 3}",
+    "gamma": "give the shape, as in {gamma: 2}",
+    "pareto": "give the minimum, as in {pareto: 1}",
+    "normal": "write {normal: {sigma: 2}} to infer the mean, or {normal: {mean: 0}} the variance",
+}
 
 
 def _named_alone(word: str) -> str:
     if name := _ALONE.find(word):
         return name
-    if _NAMES.find(word) or folded(word) == "normal":
-        raise Invalid(f"the likelihood {word} needs its known constant", _FORMS)
+    if (name := _NAMES.find(word)) or folded(word) == "normal":
+        hint = _HOW_TO_GIVE.get(name or "normal", _FORMS)
+        raise Invalid(f"the likelihood {word} needs its known constant", hint)
     near = _NAMES.suggest(word)
     raise Invalid(f"unknown likelihood {word}", near if near.endswith("?") else _FORMS)
 
