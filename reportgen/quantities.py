@@ -32,6 +32,12 @@ class Inside(float):
     __slots__ = ()
 
 
+def given_if_short(value: float) -> float:
+    """A result that is a short decimal but for a double's error prints whole, as do sums with it."""
+    short = float(f"{value:.6g}")
+    return Given(short) if abs(short - value) <= 1e-14 * abs(value) else value
+
+
 def complement(probability: float) -> float:
     """1 − p. For a given p it is exact and given too: 1 − 0.9 is 0.1, not 0.09999999999999998."""
     if isinstance(probability, Given):

@@ -1,7 +1,11 @@
 """What a lecturer reads on the pages of textbook exercises on kind: model."""
 
 import pytest
+from scipy import stats
 from support import Site, page, words
+
+from reportgen.stats.laws import InverseGamma
+from reportgen.stats.windows import window
 
 
 @pytest.mark.parametrize("likelihood", ["poisson", "exponential"])
@@ -26,3 +30,14 @@ def test_an_exercise_gives_the_gamma_convention_once(tmp_path):
 )
 def test_a_missing_constant_is_named(tmp_path, name, said):
     assert said in Site(tmp_path).problems(f"kind: model\nlikelihood: {name}\ndata: [2]\n")
+
+
+def test_a_prior_by_its_moments_keeps_its_digits_in_the_posterior(tmp_path):
+    keys = "likelihood: exponential\ndata: {n: 20, mean: 3.8}\npriors: [{mean: 0.2, sd: 1}]\n"
+    assert "Gama(20,04; 76,2)" in words(Site(tmp_path).handout("kind: model\n" + keys))
+
+
+def test_a_heavy_tail_leaves_the_peak_readable():
+    first, third = stats.invgamma(1, scale=3).ppf([0.25, 0.75])
+    low, high = window([InverseGamma(1, 3)], [])
+    assert low < first < third < high < 6 * (third - first)

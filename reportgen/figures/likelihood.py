@@ -18,9 +18,11 @@ BRACKET = Pen(palette.INK, 1.1)
 MARK = Dot(palette.LIKELIHOOD)
 
 
-def _window(data: Model, depth: float, theta0: float | None = None) -> tuple[Window, Any]:
+def _window(
+    data: Model, depth: float, theta0: float | None = None, farthest: float = np.inf
+) -> tuple[Window, Any]:
     interval = likelihood_interval(data, Cut.at_relative(depth))
-    ends = [interval.lower, interval.upper]
+    ends = [interval.lower, min(interval.upper, farthest)]
     if theta0 is not None and abs(theta0 - data.estimate) < 1.5 * interval.length:
         ends.append(theta0)
     span = padded(min(ends), max(ends), data.SUPPORT)
@@ -38,7 +40,10 @@ def relative(
     y_label: str,
 ) -> Canvas:
     """The relative likelihood with its maximum, one cut and that cut's interval."""
-    span, xs = _window(data, min(0.003, result.cut.relative / 3), theta0)
+    depth = min(0.003, result.cut.relative / 3)
+    # A tail that falls as a power of θ gets that low only far from all there is to see.
+    usual = likelihood_interval(data, Cut.at_relative(min(0.15, result.cut.relative)))
+    span, xs = _window(data, depth, theta0, data.estimate + 3.5 * usual.length)
     canvas = Canvas(175)
     plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, 1.1, y_label))
     cut, (lower, upper) = result.cut.relative, vars(result.interval).values()

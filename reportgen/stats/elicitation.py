@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from reportgen.quantities import given_if_short
 from reportgen.stats.distributions import Beta, Distribution, critical_z
 from reportgen.stats.roots import first_float
 
@@ -34,7 +35,7 @@ def _beta_by_moments(mean: float, sd: float) -> Beta:
         raise Unreachable(
             f"it implies an sd of {sd:.3g}, and with this mean a Beta's is below {widest:.3g}"
         )
-    return Beta(mean * total, (1 - mean) * total)
+    return Beta(given_if_short(mean * total), given_if_short((1 - mean) * total))
 
 
 BETA = Family(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from reportgen.quantities import as_fraction, plus
+from reportgen.quantities import as_fraction, given_if_short, plus
 from reportgen.stats.counts import CountDistribution, Sampling
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.elicitation import Family
@@ -21,7 +21,9 @@ GAMMA = Family(
     Gamma.SUPPORT,
     by_mean=lambda mean, shape: Gamma(shape, shape / mean),
     by_mode=lambda mode, rate: Gamma(1 + mode * rate, rate),
-    by_moments=lambda mean, sd: Gamma((mean / sd) ** 2, mean / sd**2),
+    by_moments=lambda mean, sd: Gamma(
+        given_if_short((mean / sd) ** 2), given_if_short(mean / sd**2)
+    ),
 )
 
 

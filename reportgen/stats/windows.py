@@ -34,6 +34,15 @@ def bulk(law: Distribution) -> Window:
     return max(low, first - 3 * (third - first)), min(high, third + 3 * (third - first))
 
 
+def _body(law: Distribution) -> Window:
+    """The bulk, with less of a right tail so heavy that it would make a spike of the rest."""
+    low, high = bulk(law)
+    if law.sd == np.inf:
+        median = law.quantile(0.5)
+        high = min(high, median + 8 * (median - low))
+    return low, high
+
+
 def padded(low: float, high: float, support: Window) -> Window:
     """A little wider, and out to a boundary of the support that is near anyway."""
     span = max(high - low, abs(high) * 1e-12, 1e-200)
@@ -81,7 +90,7 @@ def window(
     whole: Sequence[Distribution], priors: Sequence[Distribution], theta0: float | None = None
 ) -> Window:
     """A range that holds the `whole` curves, and the priors and θ0 unless they are far off."""
-    ends = [end for law in whole for end in bulk(law)]
+    ends = [end for law in whole for end in _body(law)]
     span = max(ends) - min(ends)
     optional = [bulk(prior) for prior in priors if prior.proper]
     for extra in optional + ([] if theta0 is None else [(theta0, theta0)]):
