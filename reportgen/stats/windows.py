@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.stats.averaged import Averaged
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.highest import highest_pieces
 from reportgen.stats.numerical import Outlined
@@ -62,8 +63,8 @@ def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDA
     """Points of the density, closer together where its mass is."""
     start, end = np.clip(bulk(law), low, high)
     points = [np.linspace(low, high, 90), np.linspace(start, end, 110)]
-    if isinstance(law, Outlined):
-        # Each peak gets its own points, however narrow it is.
+    if isinstance(law, Outlined) and not isinstance(law, Averaged):
+        # Each peak gets its own points, however narrow. To find an average's takes a double integral.
         points += [np.linspace(max(a, low), min(b, high), 60) for a, b in _crowded(law)]
     for edge in law.landmarks:
         if low < edge < high and np.isfinite(law.density(edge)):
