@@ -1,7 +1,7 @@
 """The frequentist results of any sample, and those of a scenario that has no data yet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reportgen.kinds.conjugate.opinions import Opinion
@@ -10,6 +10,7 @@ from reportgen.kinds.conjugate.priors import Prior
 from reportgen.kinds.conjugate.results import (
     ENOUGH_CASES,
     Frequentist,
+    Inference,
     Question,
     one_sided_bounds,
 )
@@ -17,6 +18,7 @@ from reportgen.kinds.headlines import Headline
 from reportgen.kinds.results import UNPUBLISHED
 from reportgen.stats.distributions import Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, equal_tails, hpd
+from reportgen.stats.likelihood import Cut, likelihood_interval
 from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.posterior import predictive
 
@@ -37,6 +39,14 @@ def frequentist(data: Sample, level: float, theta0: float | None, alternative: s
         best_test="exact" if exact else "z",
         null_counts=None if theta0 is None else data.null_counts(theta0),
     )
+
+
+def recut(found: Inference) -> Inference:
+    """In the uniform model a cut r covers 1 − r exactly, and the χ² calibration is wrong."""
+    cut = replace(Cut.at_relative(found.alpha), coverage=found.level)
+    interval = likelihood_interval(found.data, cut)
+    exact = replace(found.likelihood, cut=cut, interval=interval, levels=[], calibration=[])
+    return replace(found, likelihood=exact)
 
 
 @dataclass(frozen=True)

@@ -220,7 +220,8 @@ class ModelSpec(ConjugateSpec):
         asked = self.level, self.theta0, self.alternative
         if self.has_data:
             frequentist = results.frequentist(self.model(), *asked)
-            return Inference(**self.shared_results(), frequentist=frequentist)
+            found = Inference(**self.shared_results(), frequentist=frequentist)
+            return results.recut(found) if self.law == "uniform" else found
         model = self.model() if self.law in NAMED else None
         question = Question(self.level, self.theta0, self.predict, self.alternative)
         beliefs = [results.belief(model, prior, question) for prior in self.named_priors.values()]
