@@ -1,6 +1,7 @@
 """Nothing on a slide is ever cut off."""
 
 import pypdf
+import pytest
 from support import page, pdf_text, rows, words
 
 
@@ -76,3 +77,70 @@ def test_long_prose_and_columns_continue(site):
     assert all(text.startswith("Esta") and text.endswith("dela.") for text in prose)
     printed = pdf_text(site.out / "a/slides.pdf")
     assert (printed.count("frase"), printed.count("item"), printed.count("lado")) == (40, 20, 1)
+
+
+def slides_of(site, body, *options):
+    site.write("a.md", "---\ntitle: Aula\n---\n" + body)
+    site.html("--only", "slides", *options)
+    return page(site.out / "a/slides.html").select(".slide")[1:]
+
+
+def steps(slide):
+    """The slide's words, with a bar at each key press."""
+    for pause in slide.select(".body .pause"):
+        pause.string = " | "
+    return words(slide.select_one(".body"))
+
+
+@pytest.mark.parametrize(
+    ("body", "students", "teacher"),
+    [
+        ("P\n\n::: solution\nR\n:::", "P", "P | Solução R"),
+        ("P\n\n. . .\n\n::: solution\nR\n:::", "P", "P | Solução R"),
+        ("P\n\n::: answer\nR\n:::", "P | Solução R", "P | Solução R"),
+        ("- a\n\n  . . .\n\n- b\n\n  . . .\n", "a | b", "a | b"),
+        ("a\n. . .\n. . .\nb\n. . .\n::: notes\nn\n:::", "a | b", "a | b"),
+        ("::: incremental\n1. a\n2. b\n:::", "| a | b", "| a | b"),
+    ],
+)
+def test_every_key_press_shows_something(site, body, students, teacher):
+    assert [steps(it) for it in slides_of(site, f"## T\n{body}")] == [students]
+    site.out = site.out.with_name("teacher")
+    assert [steps(it) for it in slides_of(site, f"## T\n{body}", "--teacher")] == [teacher]
+
+
+def test_addresses_agree_between_editions(site):
+    long = "".join(f"- passo {n}\n" for n in range(16))
+    body = (
+        f"## A\nP\n\n::: solution\n{long}:::\n\n## B\nQ\n\n---\n\n::: solution\nR\n:::\n\n## C\nfim"
+    )
+    students = {it["id"]: words(it.h2) for it in slides_of(site, body)}
+    assert students == {"slide-2": "A", "slide-3": "B", "slide-4": "C"}
+    site.out = site.out.with_name("teacher")
+    teacher = {it["id"]: words(it.h2) for it in slides_of(site, body, "--teacher")}
+    assert teacher == students | {"slide-2a": "A (cont.)", "slide-2b": "A (cont.)"}
+    site.build("--teacher")
+    assert pdf_text(site.out / "a/slides.pdf").count("passo") == 16
+
+
+def test_notes_follow_their_own_part_of_a_split_slide(site):
+    first, second = ("".join(f"{word} {n}\n\n" for n in range(9)) for word in ("um", "dois"))
+    body = f"## T\n::: notes\nN1\n:::\n{first}{second}::: notes\nN2\n:::"
+    slides = slides_of(site, body, "--teacher")
+    assert [words(it.select_one(".speaker")) for it in slides] == ["N1", "N2"]
+
+
+def test_one_type_size_unless_a_slide_is_marked_smaller(site):
+    body = (
+        "## A\nx\n\n## B\n" + "frase longa " * 70 + "\n\n## C {.smaller}\nx\n\n--- D {.smaller}\nx"
+    )
+    sizes = [
+        float(it.select_one(".body")["style"][10:].split("px")[0]) for it in slides_of(site, body)
+    ]
+    assert sizes[0] == sizes[1] > sizes[2] == sizes[3]
+
+
+def test_a_joined_slide_shares_the_one_before_only_if_it_fits(site):
+    many = "".join(f"- item {n}\n" for n in range(10))
+    slides = slides_of(site, f"## A\num\n\n--- B {{.joined}}\ndois\n\n--- C {{.joined}}\n{many}")
+    assert [words(it.h2) for it in slides] == ["A", "C"]

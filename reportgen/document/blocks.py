@@ -26,7 +26,6 @@ STATEMENTS = (
 )
 # The boxes that only arrange what they hold.
 FRAMELESS = ("columns", "column", "center", "group")
-UNTITLED = (*FRAMELESS, "callout")
 
 
 @dataclass(frozen=True)
@@ -146,6 +145,7 @@ class Break(Block):
 
     kind, PARTS = "break", ("title",)
     title: Inlines = ()
+    traits: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,9 @@ class Box(Container):
     @property
     def is_titled(self) -> bool:
         """Whether it opens with a line of its own: its title, its name or both."""
-        return bool(self.title or self.traits) or self.name not in UNTITLED
+        return bool(self.title) or (
+            self.name not in FRAMELESS and (self.name != "callout" or bool(self.traits))
+        )
 
 
 @dataclass(frozen=True)

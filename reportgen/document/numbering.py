@@ -64,6 +64,12 @@ def _series(node: Node, scope: Scope) -> str:
     return ""
 
 
+def letters(count: int) -> str:
+    """Nothing for 0; then a to z, aa, bb and so on."""
+    rounds, letter = divmod(count - 1, len(ascii_lowercase))
+    return ascii_lowercase[letter] * (rounds + 1)
+
+
 def _identity(node: Node) -> object:
     return node.key if isinstance(node, Note) else id(node)
 
@@ -97,6 +103,5 @@ class Numbering:
         key = (series, scope, before) if scope == Scope.SLIDES else (series, scope)
         self._counts[key] += 1
         if scope == Scope.SLIDES:
-            rounds, letter = divmod(self._counts[key] - 1, len(ascii_lowercase))
-            return f"{before}{ascii_lowercase[letter] * (rounds + 1)}"
+            return f"{before}{letters(self._counts[key])}"
         return f"{'S' if scope == Scope.HIDDEN else ''}{self._counts[key]}"

@@ -12,6 +12,7 @@ from reportgen.document.blocks import (
     Break,
     Figure,
     Heading,
+    Item,
     Items,
     PageBreak,
     Panel,
@@ -23,6 +24,7 @@ from reportgen.document.blocks import (
 )
 from reportgen.document.inline import Inlines, PlainText, plain
 from reportgen.markup.lines import Fence
+from reportgen.markup.paragraphs import detached
 from reportgen.problems import Invalid
 
 
@@ -30,7 +32,9 @@ def fenced_blocks(fence: Fence, title: Inlines, children: Blocks) -> Iterator[Bl
     place = fence.place
     match fence.name:
         case "break":
-            yield Break(title, place=place)
+            title, attributes = detached(title)
+            attributes.check("a slide", ("smaller", "joined"))
+            yield Break(title if plain(title) else (), attributes.classes, place=place)
         case "pause" | "fragment":
             yield from (Pause(place=place), *children)
         case "hidden":
@@ -46,7 +50,7 @@ def fenced_blocks(fence: Fence, title: Inlines, children: Blocks) -> Iterator[Bl
         case "grid":
             yield from _grid(children, int(fence.size))
         case "incremental":
-            yield from map(_incremental, children)
+            yield from (block for child in children for block in _incremental(child))
         case "group" | "" if not fence.label:
             yield from [Paragraph(title, place=place)] * bool(title) + list(children)
         case _:
@@ -64,11 +68,13 @@ def _box(fence: Fence, title: Inlines, children: Blocks) -> Box:
     )
 
 
-def _incremental(block: Block) -> Block:
+def _incremental(block: Block) -> Blocks:
+    """A pause before the list, and one at the end of each item but the last."""
     if not isinstance(block, Items):
-        return block
-    paused = (it for item in block.children for it in (Pause(place=item.place), item))
-    return replace(block, children=tuple(paused))
+        return (block,)
+    *earlier, last = (it for it in block.children if isinstance(it, Item))
+    paused = (replace(it, children=(*it.children, Pause())) for it in earlier)
+    return Pause(place=block.place), replace(block, children=(*paused, last))
 
 
 def _columns(fence: Fence, children: Blocks) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """Checks WeasyPrint's laid-out pages, so that nothing is ever cut off unnoticed."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,7 +25,7 @@ def _too_full_slides(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
     """Slides have the ids slide-1, slide-2 and so on. One that spills takes a second page."""
     shown, faulty = -1, set()
     for page, leaves in pages:
-        if f"slide-{shown + 2}" in page.anchors:
+        if any(re.fullmatch(r"slide-\d+[a-z]*", name) for name in page.anchors):
             shown += 1
         else:
             faulty.add(shown)

@@ -11,7 +11,8 @@ from reportgen.pdf.formulas import measure
 from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.writer import PaperWriter
 from reportgen.slides.fitting import on_paper
-from reportgen.slides.pagination import Slide, paginate
+from reportgen.slides.outline import Slide
+from reportgen.slides.pagination import paginate
 from reportgen.templating.theme import Theme
 from reportgen.templating.writer import Writer
 from reportgen.web.search import search_script

@@ -15,7 +15,6 @@ from reportgen.document.blocks import (
     Heading,
     Items,
     Paragraph,
-    Pause,
     Quote,
     Table,
     is_box,
@@ -23,6 +22,7 @@ from reportgen.document.blocks import (
 from reportgen.document.inline import Inlines, PlainText
 from reportgen.document.nodes import find
 from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Measure, Ruler
+from reportgen.slides.withheld import is_seen
 
 PAPER_WIDTH = 45.3
 GAP = 0.6
@@ -81,7 +81,7 @@ class Fitter:
 
     def height(self, blocks: Sequence[Block]) -> float:
         """The least that the blocks can take, one below the other."""
-        shown = [block for block in blocks if not isinstance(block, Pause)]
+        shown = [block for block in blocks if is_seen(block)]
         return sum(map(self._height, shown)) + GAP * max(len(shown) - 1, 0)
 
     def _height(self, block: Block) -> float:

@@ -10,15 +10,14 @@ from reportgen.document.blocks import (
     Blocks,
     Code,
     Container,
-    Equation,
     Heading,
     Paragraph,
-    Pause,
     Table,
     is_box,
 )
 from reportgen.document.inline import Inline, Inlines, PlainText, plain
 from reportgen.slides.fitting import GAP, Fitter
+from reportgen.slides.withheld import Withheld, is_seen
 
 # A lead-in that takes more of a slide than this can stand on its own.
 LONGEST_LEAD = 0.35
@@ -111,30 +110,38 @@ def _sentences(text: Inlines) -> Iterator[Inlines]:
 
 def _leads_in(block: Block, following: Block) -> bool:
     if isinstance(block, Paragraph):
-        return isinstance(following, Equation) or plain(block.text).endswith(":")
-    return isinstance(block, Heading | Pause)
+        return not isinstance(following, Paragraph) or plain(block.text).endswith(":")
+    return isinstance(block, Heading)
 
 
-def _units(fitter: Fitter, blocks: Sequence[Block], room: float) -> Iterator[Blocks]:
-    """What must share a slide: each block or piece of one, after the lines that lead to it."""
+def _units(fitter: Fitter, blocks: Sequence[Block], room: float) -> list[Blocks]:
+    """What must share a slide: each block or piece of one, after the lines that lead to it.
+
+    A pause stays with what follows it, and a note or a solution with what it follows.
+    """
+    units: list[Blocks] = []
     lead: Blocks = ()
-    for block, following in zip_longest(blocks, blocks[1:]):
+    seen = iter([*filter(is_seen, blocks), None][1:])
+    for block in blocks:
+        if isinstance(block, Withheld) and units and not any(map(is_seen, lead)):
+            units[-1] += (block,)
+            continue
+        following = next(seen) if is_seen(block) else None
         leads = following and _leads_in(block, following)
-        if leads and fitter.height([*lead, block]) <= LONGEST_LEAD * room:
+        if not is_seen(block) or (leads and fitter.height([*lead, block]) <= LONGEST_LEAD * room):
             lead += (block,)
             continue
         taken = fitter.height(lead)
         first, *others = pieces(fitter, block, room - taken - GAP * bool(taken))
-        if taken and fitter.height([*lead, first]) > room:
-            yield from (lead, (first,))
-        else:
-            yield (*lead, first)
-        yield from ((piece,) for piece in others)
+        fits = not taken or fitter.height([*lead, first]) <= room
+        units += [(*lead, first)] if fits else [lead, (first,)]
+        units += [(piece,) for piece in others]
         lead = ()
+    return [*units[:-1], (*units[-1], *lead)] if units else [lead]
 
 
 def packed(fitter: Fitter, blocks: Sequence[Block], room: float) -> Iterator[Blocks]:
     """The blocks in order, on as few slides as hold them."""
-    units = list(_units(fitter, blocks, room))
+    units = _units(fitter, blocks, room)
     for run in even_runs([fitter.height(unit) for unit in units], room, GAP):
         yield tuple(block for unit in units[run] for block in unit)
