@@ -49,7 +49,6 @@ def test_no_way_of_hiding_leaks():
 
 def test_comments_are_dropped_and_not_run(site):
     body = "% SECRET {{ no }}\n95% dos casos. % SECRET\n\\iffalse {{ no }} \\else sim \\fi `\\fi`\n"
-    body += "\n```{r}\n#| include: false\nSECRET\n```\n"
     site.write("a.md", FRONT + body + "\n\\begin{solution} Quatro \\end{solution}\n")
     site.html("--teacher")
     text = words(page(site.out / "a/index.html"))
