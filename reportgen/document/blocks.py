@@ -25,7 +25,7 @@ STATEMENTS = (
     "remark",
 )
 # The boxes that only arrange what they hold.
-FRAMELESS = ("columns", "column", "center", "group")
+FRAMELESS = ("columns", "column", "center", "group", "together")
 
 
 @dataclass(frozen=True)
@@ -226,6 +226,8 @@ def for_medium(blocks: Iterable[Block], medium: str) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Box) and block.name in MEDIA:
             yield from for_medium(block.children if block.name == medium else (), medium)
+        elif isinstance(block, Box) and block.name == "together" and medium == "slides":
+            yield from for_medium(block.children, medium)
         elif isinstance(block, Container):
             yield replace(block, children=tuple(for_medium(block.children, medium)))
         elif not isinstance(block, PageBreak if medium == "slides" else Break | Pause):

@@ -31,6 +31,7 @@ NAMES = HIDDEN | Words(
     comment="comentário",
     incremental=SAME,
     center="centro",
+    together="juntos",
 )
 CALLOUTS = ("note", "tip", "warning", "caution", "important")
 # Quarto tells what a block is from its label.

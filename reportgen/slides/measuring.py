@@ -30,13 +30,13 @@ from reportgen.problems import Place
 Measure = Callable[[Sequence[tuple[Formula, Place | None]]], Sequence[Any]]
 
 LINE = 1.35
-SMALL = 0.72
+SMALL = 0.78
 # Covers kerning, and the difference between two layout engines.
 SAFETY = 1.03
 CELL_PADDING = 1.2
 ROW_PADDING = 0.4
 INLINE_PICTURE = 6
-NOTE_SIZE = 0.62
+NOTE_SIZE = 0.78
 CODE_ADVANCE = 0.6
 
 
