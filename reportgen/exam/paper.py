@@ -19,6 +19,7 @@ from reportgen.kinds.scenario import PLACEHOLDER, ScenarioSpec
 from reportgen.markup import shield
 from reportgen.markup.lines import Line, own_lines
 from reportgen.markup.titles import read_title
+from reportgen.pdf.composing import on_paper
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.imported import pdf_figure
 from reportgen.problems import Invalid
@@ -28,7 +29,6 @@ from reportgen.questions.parts import PartSpec
 from reportgen.questions.ready import Ready
 from reportgen.questions.routes import USUAL_DIGITS
 from reportgen.reading.files import Text
-from reportgen.slides.fitting import on_paper
 from reportgen.templating.bibliography import Bibliography
 from reportgen.templating.chunks import Filled, Weaver
 from reportgen.templating.lectures import LectureSurroundings, filled_lines, own_values

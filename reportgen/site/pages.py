@@ -7,10 +7,10 @@ from typing import Any
 
 from reportgen.document.blocks import Block, Blocks, Heading, for_medium
 from reportgen.document.references import linked_within
+from reportgen.pdf.composing import on_paper
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.sheet import Sheet
 from reportgen.pdf.writer import PaperWriter
-from reportgen.slides.fitting import on_paper
 from reportgen.slides.outline import Slide
 from reportgen.slides.pagination import paginate
 from reportgen.templating.theme import Theme

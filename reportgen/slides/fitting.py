@@ -1,7 +1,7 @@
 """Fits blocks to a slide's body: formulas and tables shrink, and figures take what is left."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.document.blocks import (
@@ -20,11 +20,9 @@ from reportgen.document.blocks import (
     is_box,
 )
 from reportgen.document.inline import Inlines, PlainText
-from reportgen.document.nodes import find
-from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Measure, Ruler
+from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Ruler
 from reportgen.slides.withheld import is_seen
 
-PAPER_WIDTH = 45.3
 GAP = 0.6
 BOX_PADDING = 0.9
 COLUMN_GAP = 1.5
@@ -152,20 +150,3 @@ class Fitter:
                 )
             return replace(block, children=inside.fitted(block.children, room))
         return block
-
-
-def on_paper(blocks: Iterable[Block], measure: Measure) -> tuple[Block, ...]:
-    """A table that no wrapping would fit on A4 gets smaller type, or it would run off the page."""
-
-    def fitted(block: Block, fitter: Fitter) -> Block:
-        if isinstance(block, Table):
-            narrowest = sum(low for low, _ in fitter.ruler.columns(block))
-            return replace(block, scale=min(1, math.floor(fitter.width / narrowest * 100) / 100))
-        if isinstance(block, Container):
-            inside = fitter.inside(block)
-            return replace(block, children=tuple(fitted(it, inside) for it in block.children))
-        return block
-
-    blocks = tuple(blocks)
-    page = Fitter(Ruler(measure, list(find(Table, blocks))), PAPER_WIDTH)
-    return tuple(fitted(block, page) for block in blocks)
