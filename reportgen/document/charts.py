@@ -1,11 +1,12 @@
 """A figure as a template asks for it: the function that draws it, and its arguments."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from typing import Any
 
+from reportgen.document.chart_sizes import Size, least_size
 from reportgen.drawing.shapes import Drawing
 from reportgen.formats import Numbers
 
@@ -17,11 +18,33 @@ class Chart:
     function: str
     numbers: Numbers
     arguments: Mapping[str, Any]
+    slot: tuple[float, float | None] | None = None
+    _sized: dict[object, "Chart"] = field(default_factory=dict, init=False, repr=False)
+
+    def sized(self, width: float, height: float | None = None) -> "Chart":
+        """The same chart, laid out `width` points wide and at most `height` tall.
+
+        Its type keeps its size, so in a slot under `least_size` the drawing may be larger.
+        """
+        slot = (width, height)
+        return self._sized.setdefault(slot, replace(self, slot=slot))
+
+    @cached_property
+    def least_size(self) -> Size:
+        return least_size(self.function, self.arguments)
 
     def canvas(self) -> Any:
         module, _, name = self.function.partition(".")
         draw: Callable[..., Any] = getattr(import_module(f"reportgen.figures.{module}"), name)
-        return draw(self.numbers, **self.arguments)
+        space = import_module("reportgen.figures.space").Space(*self.slot or ())
+        if space.height is not None:
+            space = space._make(map(max, space, self.least_size))
+        canvas = draw(self.numbers, space, **self.arguments)
+        if space.height is not None and canvas.height > space.height:
+            # How many rows the legend takes is known only once the plot is laid out.
+            space = space._replace(height=space.height - canvas.legend_height)
+            canvas = draw(self.numbers, space, **self.arguments)
+        return canvas
 
     @cached_property
     def drawing(self) -> Drawing:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.drawing import palette
-from reportgen.figures.canvas import DASH_DOT, POSTERIOR, WIDTH, Canvas, Dot, Pen, Swatch
+from reportgen.figures.canvas import DASH_DOT, POSTERIOR, Canvas, Dot, Pen, Swatch
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats.approximations.deterministic import Grid
 from reportgen.stats.approximations.independent import Rejection
@@ -31,10 +32,15 @@ def _span(law: Distribution, *others: float) -> tuple[float, float]:
 
 
 def _bars(
-    numbers: Numbers, law: Distribution, edges: Array, masses: Array, labels: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    law: Distribution,
+    edges: Array,
+    masses: Array,
+    labels: Sequence[str],
 ) -> Canvas:
     """`labels` name the two axes, the bars and the curve."""
-    canvas, span, heights = Canvas(150), (edges[0], edges[-1]), masses / np.diff(edges)
+    canvas, span, heights = space.canvas(150), (edges[0], edges[-1]), masses / np.diff(edges)
     up = Axis(0, 1.1 * max(peak(law, *span), heights.max()), labels[1])
     plot = Plot(canvas, numbers, Axis(*span, labels[0]), up)
     plot.bars(edges[:-1], edges[1:], heights, BARS if len(masses) <= 100 else Swatch(BARS.fill))
@@ -43,19 +49,25 @@ def _bars(
     return canvas
 
 
-def grid(numbers: Numbers, law: Distribution, grid: Grid, labels: Sequence[str]) -> Canvas:
+def grid(
+    numbers: Numbers, space: Space, law: Distribution, grid: Grid, labels: Sequence[str]
+) -> Canvas:
     edges = np.linspace(grid.span.lower, grid.span.upper, grid.points + 1)
-    return _bars(numbers, law, edges, grid.probabilities, labels)
+    return _bars(numbers, space, law, edges, grid.probabilities, labels)
 
 
-def histogram(numbers: Numbers, law: Distribution, draws: Array, labels: Sequence[str]) -> Canvas:
+def histogram(
+    numbers: Numbers, space: Space, law: Distribution, draws: Array, labels: Sequence[str]
+) -> Canvas:
     edges = np.linspace(*_span(law, float(np.median(draws))), 41)
-    return _bars(numbers, law, edges, np.histogram(draws, edges)[0] / len(draws), labels)
+    return _bars(numbers, space, law, edges, np.histogram(draws, edges)[0] / len(draws), labels)
 
 
-def laplace(numbers: Numbers, law: Distribution, normal: Normal, labels: Sequence[str]) -> Canvas:
+def laplace(
+    numbers: Numbers, space: Space, law: Distribution, normal: Normal, labels: Sequence[str]
+) -> Canvas:
     ends = [*_span(law), normal.quantile(0.005), normal.quantile(0.995)]
-    canvas, span = Canvas(150), (min(ends), max(ends))
+    canvas, span = space.canvas(150), (min(ends), max(ends))
     inside = max(span[0], law.SUPPORT[0]), min(span[1], law.SUPPORT[1])
     up = Axis(0, 1.1 * max(peak(law, *inside), peak(normal, *span)), labels[1])
     plot = Plot(canvas, numbers, Axis(*span, labels[0]), up)
@@ -65,10 +77,12 @@ def laplace(numbers: Numbers, law: Distribution, normal: Normal, labels: Sequenc
     return canvas
 
 
-def darts(numbers: Numbers, law: Distribution, run: Rejection, labels: Sequence[str]) -> Canvas:
+def darts(
+    numbers: Numbers, space: Space, law: Distribution, run: Rejection, labels: Sequence[str]
+) -> Canvas:
     """The first candidates, each at the height of its uniform draw."""
     xs, us, kept = (it[:MOST_POINTS] for it in (run.candidates, run.uniforms, run.kept))
-    canvas, span = Canvas(150), _span(law, *np.quantile(xs, [0.05, 0.95]))
+    canvas, span = space.canvas(150), _span(law, *np.quantile(xs, [0.05, 0.95]))
     plot = Plot(canvas, numbers, Axis(*span, labels[0]), Axis(0, 1, labels[1]), grid=False)
     seen = (span[0] <= xs) & (xs <= span[1])
     for chosen, dot in ((seen & ~kept, REJECTED), (seen & kept, ACCEPTED)):
@@ -79,14 +93,15 @@ def darts(numbers: Numbers, law: Distribution, run: Rejection, labels: Sequence[
 
 def chains(
     numbers: Numbers,
+    space: Space,
     law: Distribution,
     run: Metropolis,
     titles: Sequence[str],
     labels: Sequence[str],
 ) -> Canvas:
     """A row a chain: its first states, and its autocorrelation. `labels`: θ, step, lag, title."""
-    height, split = max(66, 130 // len(run.chains)), WIDTH * 0.68
-    canvas = Canvas(height * len(run.chains) + 14)
+    height, split = max(66, 130 // len(run.chains)), space.width * 0.68
+    canvas = space.canvas(height * len(run.chains) + 14)
     paths = [chain.path[: MOST_POINTS + 1] for chain in run.chains]
     up = Axis(*_span(law, np.min(paths), np.max(paths)), labels[0])
     for row, (chain, path) in enumerate(zip(run.chains, paths, strict=True)):
@@ -95,7 +110,7 @@ def chains(
         left = Plot(canvas, numbers, across, up, (0, top - height, split, top), titles[row])
         left.curve(np.arange(len(path)), path, THIN)
         scale = Axis(0, 1, ticks=[(0, "0"), (1, "1")])
-        area = (split, top - height, WIDTH, top)
+        area = (split, top - height, space.width, top)
         right = Plot(canvas, numbers, Axis(-1, LAGS + 1, whole=True), scale, area, labels[3])
         lags, rho = np.arange(LAGS + 1), autocorrelation(chain.draws)[: LAGS + 1]
         right.bars(lags - 0.3, lags + 0.3, np.maximum(rho, -0.1), Swatch(palette.ACCENT))
@@ -106,6 +121,7 @@ def chains(
 
 def joint(
     numbers: Numbers,
+    space: Space,
     data: MeanWithUnknownSd,
     heights: Sequence[float],
     labels: Sequence[str],
@@ -119,7 +135,7 @@ def joint(
         path_y = np.repeat([it.variance for it in run.steps], 2)
         xs, ys = np.append(xs, path_x), np.append(ys, path_y)
     across = Axis(*padded(xs.min(), xs.max(), data.SUPPORT), labels[0])
-    canvas, up = Canvas(180), Axis(*padded(ys.min(), ys.max(), (0, np.inf)), labels[1])
+    canvas, up = space.canvas(180), Axis(*padded(ys.min(), ys.max(), (0, np.inf)), labels[1])
     plot = Plot(canvas, numbers, across, up, grid=False)
     if run:
         xs, ys = run.means[:MOST_POINTS], run.variances[:MOST_POINTS]

@@ -8,8 +8,9 @@ import numpy as np
 
 from reportgen.drawing import palette
 from reportgen.figures import lettering
-from reportgen.figures.canvas import WIDTH, Canvas, Dot, Pen
+from reportgen.figures.canvas import Canvas, Dot, Pen
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats.windows import padded
 
@@ -26,6 +27,7 @@ def _axis(values: Any, label: str = "") -> Axis:
 
 def comparison(
     numbers: Numbers,
+    space: Space,
     entries: Sequence[Any],
     keys: Sequence[str],
     results: dict[str, str],
@@ -45,8 +47,8 @@ def comparison(
     )
     indent = max((lettering.width(name, TICK_SIZE) for name in names), default=0)
     canvas, width = (
-        Canvas(50 + 13 * len(entries) if in_rows else 180),
-        (WIDTH - indent) / len(results),
+        space.canvas(50 + 13 * len(entries) if in_rows else 180),
+        (space.width - indent) / len(results),
     )
     for column, (result, title) in enumerate(results.items()):
         values = np.array([entry.results.get(result) for entry in entries], float)

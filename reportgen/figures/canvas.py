@@ -63,6 +63,7 @@ class Canvas:
 
     def __init__(self, height: float, width: float = WIDTH) -> None:
         self.width, self.height = width, height
+        self.legend_height = 0.0
         self.artists: list[Artist] = []
         self.texts: list[Label] = []
 
@@ -161,7 +162,8 @@ class Canvas:
                 x = left
             rows[-1].append((x, key, label))
             x += length + 14
-        self.height += 14 * len(rows)
+        self.legend_height = 14 * len(rows)
+        self.height += self.legend_height
         below, self.texts = self.texts, []
         for position, row in enumerate(rows):
             y = self.height - 6 - 14 * position

@@ -7,15 +7,21 @@ import numpy as np
 from reportgen.drawing import palette
 from reportgen.figures.canvas import LIKELIHOOD, POSTERIOR, PRIOR, Canvas, Key
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.comparison.results import Comparison
 
 
 def difference(
-    numbers: Numbers, results: Comparison, x_label: str, y_label: str, names: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    results: Comparison,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
 ) -> Canvas:
     """The likelihood is drawn as high as the posterior, whose area above 0 is filled."""
-    belief, canvas = results.bayes, Canvas(170)
+    belief, canvas = results.bayes, space.canvas(170)
     xs, ys = np.array(belief.density.x), np.array(belief.density.y)
     top = float(ys[np.isfinite(ys)].max())
     plot = Plot(canvas, numbers, Axis(xs[0], xs[-1], x_label), Axis(0, 1.15 * top, y_label))

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.drawing import palette
-from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, WIDTH, Canvas, Key, Pen
+from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, Canvas, Key, Pen
 from reportgen.figures.panels import Panels
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Bayes
 from reportgen.stats.distributions import Distribution
@@ -42,6 +43,7 @@ def _improper_shape(plot: Plot, bayes: Bayes) -> None:
 
 def update(
     numbers: Numbers,
+    space: Space,
     bayes: Bayes,
     theta0: float | None,
     theta0_label: str,
@@ -50,8 +52,8 @@ def update(
     names: Sequence[str],
 ) -> Canvas:
     """The three curves in one plot, or side by side where no one scale would show them all."""
-    canvas, views = Canvas(170), bayes.views(theta0)
-    width, lefts = WIDTH / len(views), []
+    canvas, views = space.canvas(170), bayes.views(theta0)
+    width, lefts = space.width / len(views), []
     for column, view in enumerate(views):
         area = (column * width, 0, (column + 1) * width, canvas.height)
         up = Axis(0, _height(bayes, view), "" if column else y_label)
@@ -70,6 +72,7 @@ def update(
 
 def panels(
     numbers: Numbers,
+    space: Space,
     analyses: Sequence[Bayes],
     titles: Sequence[str],
     x_label: str,
@@ -81,7 +84,7 @@ def panels(
         for one, title in zip(analyses, titles, strict=True)
         for view in one.views(faint_prior=True)
     ]
-    grid = Panels.in_grid(len(cells))
+    grid = Panels.in_grid(space, len(cells))
     canvas = grid.canvas()
     shared = window(
         [law for one in analyses for law in one.curves[1:]], [one.prior for one in analyses]
@@ -95,16 +98,16 @@ def panels(
         for at in reversed(view.shown):
             pen = PENS[at]._replace(width=PENS[at].width * 0.85)
             plot.curve(*trace(one.curves[at], *view.span), pen)
-    canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
+    canvas.text(space.width / 2, 1, x_label, va="bottom", room=space.width)
     canvas.legend(_legend(analyses, names), 12)
     return canvas
 
 
 def mixture(
-    numbers: Numbers, bayes: Bayes, titles: Sequence[str], x_label: str, y_label: str
+    numbers: Numbers, space: Space, bayes: Bayes, titles: Sequence[str], x_label: str, y_label: str
 ) -> Canvas:
     """A mixture before and after the data, over its components, each with its weight for area."""
-    canvas = Canvas(160)
+    canvas = space.canvas(160)
     stages: tuple[tuple[Distribution, Pen, list[tuple[float, Distribution | None]]], ...] = (
         (bayes.prior, PRIOR, [(it.prior_weight, it.prior) for it in bayes.components]),
         (
@@ -115,7 +118,7 @@ def mixture(
     )
     for column, ((law, pen, parts), title) in enumerate(zip(stages, titles, strict=True)):
         span = window([law], [bayes.prior])
-        area = (column * WIDTH / 2, 0, (column + 1) * WIDTH / 2, canvas.height)
+        area = (column * space.width / 2, 0, (column + 1) * space.width / 2, canvas.height)
         up = Axis(0, 1.12 * peak(law, *span), "" if column else y_label)
         plot = Plot(canvas, numbers, Axis(*span, x_label), up, area, title)
         traces = [(weight, *trace(part, *span)) for weight, part in parts if weight and part]
@@ -129,6 +132,7 @@ def mixture(
 
 def shaded(
     numbers: Numbers,
+    space: Space,
     law: Distribution,
     parts: Sequence[Interval],
     marks: Sequence[tuple[float, str]],
@@ -140,7 +144,7 @@ def shaded(
     low, high = bulk(law)
     near = [x for x, _ in marks if low - 2 * (high - low) < x < high + 2 * (high - low)]
     span = padded(min([low, *near]), max([high, *near]), law.SUPPORT)
-    canvas = Canvas(160)
+    canvas = space.canvas(160)
     plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, 1.2 * peak(law, *span), y_label))
     pen = POSTERIOR if posterior else PLAIN
     for part in parts:

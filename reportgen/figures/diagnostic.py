@@ -10,6 +10,7 @@ from reportgen.drawing import palette
 from reportgen.figures.canvas import DASH_DOT, POSTERIOR, PRIOR, Canvas, Dot
 from reportgen.figures.nomogram import probability_ticks
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.diagnostic.results import Diagnostic, Run
 from reportgen.stats.diagnostic import Test, predictive_curves
@@ -33,6 +34,7 @@ def _decades(test: Test, prevalences: Sequence[float]) -> int | None:
 
 def curves(
     numbers: Numbers,
+    space: Space,
     test: Test | Diagnostic,
     prevalences: Sequence[float],
     x_label: str,
@@ -41,7 +43,7 @@ def curves(
     logit_note: str = "",
 ) -> Canvas:
     """Both predictive values against prevalence. The first of `prevalences` is the problem's own."""
-    canvas, test = Canvas(180), Test(test.sensitivity, test.specificity)
+    canvas, test = space.canvas(180), Test(test.sensitivity, test.specificity)
     x, decades = Axis(0, 1, x_label), _decades(test, prevalences)
     if decades:
         ticks = dict(probability_ticks(numbers, decades)[: 2 + 2 * decades])
@@ -76,9 +78,9 @@ def curves(
     return canvas
 
 
-def run(numbers: Numbers, run: Run, start: str, x_label: str, y_label: str) -> Canvas:
+def run(numbers: Numbers, space: Space, run: Run, start: str, x_label: str, y_label: str) -> Canvas:
     """The probability of the condition before the first result and after each."""
-    canvas = Canvas(150)
+    canvas = space.canvas(150)
     path = run.path
     steps = [
         start,

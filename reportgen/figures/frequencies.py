@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import AXIS, LINE_HEIGHT, TYPE_SIZE, WIDTH, Canvas, Dot, Pen, Swatch
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats.diagnostic import Frequencies
 
@@ -21,6 +22,7 @@ def _count(numbers: Numbers, counts: Frequencies, name: str) -> str:
 
 def tree(
     numbers: Numbers,
+    space: Space,
     counts: Frequencies,
     unit: str,
     states: Sequence[str],
@@ -70,7 +72,9 @@ def tree(
     return canvas
 
 
-def icons(numbers: Numbers, counts: Frequencies, names: Sequence[str], magnified: str) -> Canvas:
+def icons(
+    numbers: Numbers, space: Space, counts: Frequencies, names: Sequence[str], magnified: str
+) -> Canvas:
     """`names` are those of the four groups. One too small to fill an icon gets a strip of its own,
     headed by `magnified` and what an icon is worth there.
     """

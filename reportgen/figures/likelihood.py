@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from reportgen.drawing import palette
-from reportgen.figures.canvas import DASH_DOT, LIKELIHOOD, WIDTH, Canvas, Dot, Pen
+from reportgen.figures.canvas import DASH_DOT, LIKELIHOOD, Canvas, Dot, Pen
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Likelihood
 from reportgen.stats.likelihood import Cut, likelihood_interval
@@ -31,6 +32,7 @@ def _window(
 
 def relative(
     numbers: Numbers,
+    space: Space,
     data: Model,
     result: Likelihood,
     theta0: float | None,
@@ -44,7 +46,7 @@ def relative(
     # A tail that falls as a power of θ gets that low only far from all there is to see.
     usual = likelihood_interval(data, Cut.at_relative(min(0.15, result.cut.relative)))
     span, xs = _window(data, depth, theta0, data.estimate + 3.5 * usual.length)
-    canvas = Canvas(175)
+    canvas = space.canvas(175)
     plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, 1.1, y_label))
     cut, (lower, upper) = result.cut.relative, vars(result.interval).values()
     plot.horizontal(cut, numbers.number(cut))
@@ -61,13 +63,18 @@ def relative(
 
 
 def deviance(
-    numbers: Numbers, data: Model, result: Likelihood, x_label: str, titles: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    data: Model,
+    result: Likelihood,
+    x_label: str,
+    titles: Sequence[str],
 ) -> Canvas:
     """The deviance and its square root side by side, cut at the usual levels."""
     span, xs = _window(data, 0.012)
-    canvas = Canvas(175)
+    canvas = space.canvas(175)
     for column, (power, top) in enumerate(((1, 9), (0.5, 3))):
-        area = (column * WIDTH / 2, 0, (column + 1) * WIDTH / 2, canvas.height)
+        area = (column * space.width / 2, 0, (column + 1) * space.width / 2, canvas.height)
         plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, top), area, titles[column])
         plot.curve(xs, data.deviance(xs) ** power, LIKELIHOOD)
         for cut in result.levels:
@@ -91,11 +98,11 @@ def deviance(
 
 
 def curvature(
-    numbers: Numbers, data: Model, x_label: str, y_label: str, names: Sequence[str]
+    numbers: Numbers, space: Space, data: Model, x_label: str, y_label: str, names: Sequence[str]
 ) -> Canvas:
     """The log-likelihood and the parabola that has its curvature at the top."""
     span, xs = _window(data, 0.012)
-    canvas = Canvas(155)
+    canvas = space.canvas(155)
     plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(-4, 0.3, y_label))
     plot.curve(
         xs, -(data.information or 0) * (xs - data.estimate) ** 2 / 2, DASH_DOT._replace(width=1)

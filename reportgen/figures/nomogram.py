@@ -10,6 +10,7 @@ from decimal import Decimal
 from reportgen.drawing import palette
 from reportgen.figures.canvas import DASH_DOT, POSTERIOR, Canvas, Dot, Pen
 from reportgen.figures.plot import TICK_SIZE
+from reportgen.figures.space import Space
 from reportgen.formats import Number, Numbers
 
 LEFT, MIDDLE, RIGHT = 70, 220, 370
@@ -19,6 +20,7 @@ TICK_GAP = 10.5
 
 def nomogram(
     numbers: Numbers,
+    space: Space,
     prior_odds: float,
     ratios: Sequence[float | None],
     titles: Sequence[str],

@@ -2,32 +2,47 @@
 
 from typing import NamedTuple
 
-from reportgen.figures.canvas import WIDTH, Canvas
+from reportgen.figures.canvas import Canvas
+from reportgen.figures.space import Space
+
+FOOT = 12
+NARROWEST = 110
+LOWEST = 68
 
 
 class Panels(NamedTuple):
-    """`indent` is room for the names to the left of the first column."""
+    """`usual` is a row's height on paper; `indent` is room for names left of the first column."""
 
+    space: Space
     number: int
     columns: int
-    height: float
+    usual: float
     indent: float = 0
 
     @classmethod
-    def in_grid(cls, number: int) -> "Panels":
-        columns = 2 if number == 4 else min(number, 3)
-        return cls(number, columns, 92 if number > columns else 140)
+    def in_grid(cls, space: Space, number: int) -> "Panels":
+        columns = min(number, 3, max(1, int(space.width // NARROWEST)))
+        rows = -(-number // columns)
+        if space.height:
+            rows = min(rows, max(1, int((space.height - FOOT) // LOWEST)))
+        return cls(space, number, -(-number // rows), 92 if rows > 1 else 140)
+
+    @property
+    def _rows(self) -> int:
+        return -(-self.number // self.columns)
 
     @property
     def _whole_height(self) -> float:
-        return -(-self.number // self.columns) * self.height + 12
+        usual = self._rows * self.usual + FOOT
+        return self.space.tall(usual, 1.25 * usual)
 
     def canvas(self) -> Canvas:
-        return Canvas(self._whole_height)
+        return Canvas(self._whole_height, self.space.width)
 
     def area(self, position: int) -> tuple[float, float, float, float]:
         row, column = divmod(position, self.columns)
-        width = (WIDTH - self.indent) / self.columns
+        width = (self.space.width - self.indent) / self.columns
+        height = (self._whole_height - FOOT) / self._rows
         left = self.indent + column * width if column else 0
-        top = self._whole_height - row * self.height - 4
-        return left, top - self.height + 4, self.indent + (column + 1) * width, top
+        top = self._whole_height - row * height - 4
+        return left, top - height + 4, self.indent + (column + 1) * width, top

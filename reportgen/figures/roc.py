@@ -10,6 +10,7 @@ from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import GUIDE, TYPE_SIZE, Canvas, Dot, Key, Pen, Swatch
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.roc.results import Cutoff, Shapes
 
@@ -20,6 +21,7 @@ MARKS = (Dot(palette.INK, 7), Dot(palette.PRESENT, 9, hollow=True))
 
 def distributions(
     numbers: Numbers,
+    space: Space,
     shapes: Shapes,
     cutoff: float,
     cutoff_label: str,
@@ -27,7 +29,7 @@ def distributions(
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    canvas, edges, ticks = Canvas(165), shapes.edges, None
+    canvas, edges, ticks = space.canvas(165), shapes.edges, None
     if shapes.logarithmic:
         edges = [math.log10(edge) for edge in edges]
         cutoff = math.log10(cutoff) if cutoff > 0 else -math.inf
@@ -50,6 +52,7 @@ def distributions(
 
 def curve(
     numbers: Numbers,
+    space: Space,
     shapes: Shapes,
     marked: Sequence[tuple[Cutoff, str]],
     x_label: str,

@@ -9,6 +9,7 @@ from reportgen.drawing import palette
 from reportgen.figures import densities, lettering
 from reportgen.figures.canvas import PLAIN, POSTERIOR, PRIOR, Canvas, Dot, Key, Pen, Swatch
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.predictions import Prediction
 from reportgen.stats import windows
@@ -23,17 +24,24 @@ DARK = Swatch(palette.INK)
 
 
 def normal_interval(
-    numbers: Numbers, centre: float, sd: float, interval: Interval, x_label: str, y_label: str
+    numbers: Numbers,
+    space: Space,
+    centre: float,
+    sd: float,
+    interval: Interval,
+    x_label: str,
+    y_label: str,
 ) -> Canvas:
     ends = (interval.lower, interval.upper)
     marks = [(end, numbers.number(end, numbers.digits_across(*ends))) for end in ends]
     return densities.shaded(
-        numbers, Normal(centre, sd), [interval], marks, x_label, y_label, posterior=False
+        numbers, space, Normal(centre, sd), [interval], marks, x_label, y_label, posterior=False
     )
 
 
 def tails(
     numbers: Numbers,
+    space: Space,
     null: Distribution,
     statistic: float,
     alternative: str,
@@ -48,7 +56,7 @@ def tails(
         "two-sided": [Interval(-math.inf, -abs(statistic)), Interval(abs(statistic), math.inf)],
     }[alternative]
     return densities.shaded(
-        numbers, null, parts, [(statistic, label)], x_label, y_label, posterior=False
+        numbers, space, null, parts, [(statistic, label)], x_label, y_label, posterior=False
     )
 
 
@@ -71,15 +79,16 @@ def draw_bars(
 
 
 def _count_plot(
-    numbers: Numbers, histograms: Sequence[Histogram], x_label: str, y_label: str
+    numbers: Numbers, space: Space, histograms: Sequence[Histogram], x_label: str, y_label: str
 ) -> Plot:
     edges, top = histograms[0].edges, max(max(histogram.shares) for histogram in histograms)
     x = Axis(edges[0] - 0.6, edges[-1] - 0.4, x_label, whole=True)
-    return Plot(Canvas(155), numbers, x, Axis(0, 1.15 * top, y_label))
+    return Plot(space.canvas(155), numbers, x, Axis(0, 1.15 * top, y_label))
 
 
 def extremes(
     numbers: Numbers,
+    space: Space,
     counts: Sampling | Histogram,
     test: ExactTest,
     label: str,
@@ -93,7 +102,7 @@ def extremes(
         if isinstance(counts, Histogram)
         else binned(counts, including=int(test.statistic))[0]
     )
-    plot = _count_plot(numbers, [histogram], x_label, y_label)
+    plot = _count_plot(numbers, space, [histogram], x_label, y_label)
     edges = np.array(histogram.edges)
     middles = (edges[:-1] + edges[1:] - 1) / 2
     extreme = (middles <= test.at_most) | (middles >= test.at_least)
@@ -106,6 +115,7 @@ def extremes(
 
 def estimates(
     numbers: Numbers,
+    space: Space,
     histogram: Histogram,
     n: int,
     theta: float,
@@ -118,7 +128,7 @@ def estimates(
     low, high = (histogram.edges[0] - 0.7) / n, (histogram.edges[-1] - 0.3) / n
     xs, ys = windows.trace(law, low, high)
     ys = ys * (histogram.edges[1] - histogram.edges[0]) / n
-    canvas = Canvas(155)
+    canvas = space.canvas(155)
     plot = Plot(
         canvas, numbers, Axis(low, high, x_label), Axis(0, 1.15 * max(histogram.shares), y_label)
     )
@@ -130,6 +140,7 @@ def estimates(
 
 def predictive(
     numbers: Numbers,
+    space: Space,
     before: Prediction | None,
     after: Prediction | None,
     x_label: str,
@@ -146,7 +157,7 @@ def predictive(
     if counts := [law for law in laws if isinstance(law, CountDistribution)]:
         edges = binned(*counts[: 1 if vague else 2])[0].edges
         histograms = [Histogram(edges, law.masses(edges).tolist()) for law in counts]
-        plot = _count_plot(numbers, histograms, x_label, y_label)
+        plot = _count_plot(numbers, space, histograms, x_label, y_label)
         colour = palette.POSTERIOR if after else palette.PRIOR
         keys[0] = filled = Swatch(palette.tint(colour, 0.3), pens[0]._replace(width=0.7))
         draw_bars(plot, histograms[0], filled)
@@ -157,7 +168,7 @@ def predictive(
         ends = [end for law in curves[: 1 if vague else 2] for end in windows.bulk(law)]
         span = windows.padded(min(ends), max(ends), curves[0].SUPPORT)
         top = 1.12 * max(windows.peak(law, *span) for law in curves)
-        plot = Plot(Canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
+        plot = Plot(space.canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
         for law, pen in zip(curves, pens, strict=False):
             plot.curve(*windows.trace(law, *span), pen)
     plot.canvas.legend(list(zip(keys, names, strict=False))[::-1], plot.left)
@@ -166,6 +177,7 @@ def predictive(
 
 def intervals(
     numbers: Numbers,
+    space: Space,
     rows: Sequence[tuple[str, float, Interval, str]],
     theta0: float | None,
     theta0_label: str,
@@ -180,7 +192,7 @@ def intervals(
     low, high = windows.padded(min(ends), max(ends), (-math.inf, math.inf))
     names = [lettering.wrap(name, TICK_SIZE, 150, max_lines=1) for name, *_ in rows]
     y = Axis(0.4 - len(rows), 1.1, ticks=[(-row, name) for row, name in enumerate(names)])
-    canvas = Canvas(48 + 15 * len(rows))
+    canvas = space.canvas(48 + 15 * len(rows))
     plot = Plot(canvas, numbers, Axis(low, high, x_label), y)
     if theta0 is not None:
         plot.vertical(theta0, theta0_label)

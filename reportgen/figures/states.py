@@ -6,9 +6,10 @@ import numpy as np
 
 from reportgen.drawing import palette
 from reportgen.figures import lettering
-from reportgen.figures.canvas import POSTERIOR, PRIOR, WIDTH, Canvas, Dot, Swatch
+from reportgen.figures.canvas import POSTERIOR, PRIOR, Canvas, Dot, Swatch
 from reportgen.figures.panels import Panels
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.kinds.discrete.results import Discrete
 
@@ -76,11 +77,16 @@ def _spikes(
 
 
 def before_and_after(
-    numbers: Numbers, result: Discrete, x_label: str, y_label: str, names: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    result: Discrete,
+    x_label: str,
+    y_label: str,
+    names: Sequence[str],
 ) -> Canvas:
     prior, posterior = list(result.prior.values()), [p or 0 for p in result.posterior.values()]
     if result.values:
-        canvas = Canvas(165)
+        canvas = space.canvas(165)
         top = 1.1 * max(*prior, *posterior)
         plot = Plot(
             canvas, numbers, _value_axis(result, x_label, [posterior]), Axis(0, top, y_label)
@@ -90,7 +96,7 @@ def before_and_after(
         return canvas
     shown = _named(result)
     pitch = 30 if len(shown) <= 5 else 21
-    canvas = Canvas(40 + pitch * len(shown))
+    canvas = space.canvas(40 + pitch * len(shown))
     end = _bar_scale(*prior, *posterior)
     ticks = [(end * share / 5, numbers.number(end * share / 5)) for share in range(6)]
     x = Axis(0, 1.18 * end, y_label, ticks)
@@ -109,7 +115,12 @@ def before_and_after(
 
 
 def updates(
-    numbers: Numbers, result: Discrete, titles: Sequence[str], x_label: str, names: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    result: Discrete,
+    titles: Sequence[str],
+    x_label: str,
+    names: Sequence[str],
 ) -> Canvas:
     """A panel an observation, with the distribution before it and after; evenly chosen if many."""
     chosen = np.unique(
@@ -119,7 +130,7 @@ def updates(
     )
     steps = [(result.steps[at], titles[at]) for at in chosen]
     if result.values:
-        grid = Panels.in_grid(len(steps))
+        grid = Panels.in_grid(space, len(steps))
         canvas, x = grid.canvas(), _value_axis(result, "", [step.posterior for step, _ in steps])
         for position, (step, title) in enumerate(steps):
             y = Axis(0, 1.05 * max(p or 0 for p in (*step.prior, *step.posterior)), ticks=[])
@@ -130,7 +141,7 @@ def updates(
         states = _state_axis(result, 85, 2 if len(shown) <= 5 else 1)
         indent = max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
         height = 42 + (24 if len(shown) <= 5 else 14) * len(shown)
-        grid = Panels(len(steps), len(steps), height, indent)
+        grid = Panels(space, len(steps), len(steps), height, indent)
         canvas = grid.canvas()
         x = Axis(0, _bar_scale(*(p for step, _ in steps for p in (*step.prior, *step.posterior))))
         for position, (step, title) in enumerate(steps):
@@ -138,7 +149,7 @@ def updates(
             plot = Plot(canvas, numbers, x, y, grid.area(position), title, grid=False)
             for row, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
                 _bars(plot, [row[state] or 0 for state in shown], shift, 0.33, swatch)
-    canvas.text(WIDTH / 2, 1, x_label, va="bottom", room=WIDTH)
+    canvas.text(space.width / 2, 1, x_label, va="bottom", room=space.width)
     keys = (PRIOR, POSTERIOR) if result.values else (BEFORE, AFTER)
     canvas.legend(list(zip(keys, names, strict=True)), grid.indent + 12)
     return canvas

@@ -8,6 +8,7 @@ from reportgen.drawing import palette
 from reportgen.figures import sampling
 from reportgen.figures.canvas import LIKELIHOOD, PLAIN, Canvas, Swatch
 from reportgen.figures.plot import Axis, Plot
+from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats import windows
 from reportgen.stats.counts import Binomial, bin_edges
@@ -19,7 +20,12 @@ SPLIT = 235
 
 
 def surface(
-    numbers: Numbers, data: Proportion, theta: float, titles: Sequence[str], symbol: str = "θ"
+    numbers: Numbers,
+    space: Space,
+    data: Proportion,
+    theta: float,
+    titles: Sequence[str],
+    symbol: str = "θ",
 ) -> Canvas:
     """`theta` is where the sampling distribution is cut."""
     canvas = Canvas(205)

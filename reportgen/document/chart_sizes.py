@@ -1,0 +1,51 @@
+"""The smallest slot in which each chart is still good, known without drawing it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+Size = tuple[float, float]
+
+ONE_PLOT = (240, 125)
+FIXED: dict[str, Size] = {
+    "approximations.joint": (240, 150),
+    "densities.mixture": (320, 125),
+    "diagnostic.curves": (240, 160),
+    "frequencies.icons": (300, 190),
+    "frequencies.tree": (400, 165),
+    "likelihood.deviance": (320, 150),
+    "likelihood.relative": (240, 130),
+    "nomogram.nomogram": (400, 150),
+    "roc.curve": (320, 160),
+    "surface.surface": (440, 180),
+}
+
+
+def _panels(number: int) -> Size:
+    return (max(240, 110 * number), 130) if number <= 4 else (440, 190)
+
+
+def _states(function: str, result: Any) -> Size:
+    many = function == "states.updates"
+    if result.values:
+        return _panels(len(result.steps)) if many else ONE_PLOT
+    count = len(result.states)
+    if count > 6:
+        return 520, 225 if many else 190
+    return 440 if many else 280, max(125, 65 + 23 * count)
+
+
+def least_size(function: str, arguments: Mapping[str, Any]) -> Size:
+    match function:
+        case "states.before_and_after" | "states.updates":
+            return _states(function, arguments["result"])
+        case "densities.panels":
+            return _panels(sum(len(it.views(faint_prior=True)) for it in arguments["analyses"]))
+        case "densities.update":
+            return max(240, 160 * len(arguments["bayes"].views(arguments["theta0"]))), 125
+        case "approximations.chains":
+            return 400, max(125, 14 + 54 * len(arguments["run"].chains))
+        case "sampling.intervals":
+            return 320, 48 + 12 * len(arguments["rows"])
+        case "batch.comparison":
+            return 440, min(235, max(150, 50 + 11 * len(arguments["entries"])))
+    return FIXED.get(function, ONE_PLOT)
