@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from reportgen.document.blocks import Block, Blocks, Box, Code, Equation, Figure, Table, is_box
+from reportgen.document.blocks import (
+    Block,
+    Blocks,
+    Box,
+    Code,
+    Container,
+    Equation,
+    Figure,
+    Table,
+    is_box,
+)
 from reportgen.document.nodes import walk
 from reportgen.slides.fitting import Fitter
 from reportgen.slides.withheld import is_seen
@@ -43,20 +53,19 @@ def _arrangements(blocks: Sequence[Block]) -> Iterator[Blocks]:
                 yield (*blocks[: cuts[first]], row, *blocks[cuts[last] :])
 
 
-def _is_roomy(fitter: Fitter, blocks: Sequence[Block]) -> bool:
-    return all(
-        _is_roomy(fitter.inside(it), it.children)
-        if isinstance(it, Box)
-        else not isinstance(it, Equation | Table) or fitter.shrink(it) >= LEAST_SHRINK
-        for it in blocks
-    )
+def _is_roomy(fitter: Fitter, block: Block) -> bool:
+    if isinstance(block, Container):
+        return all(_is_roomy(fitter.inside(block), child) for child in block.children)
+    if isinstance(block, Figure):
+        return fitter.has_room_for(block)
+    return not isinstance(block, Equation | Table) or fitter.shrink(block) >= LEAST_SHRINK
 
 
 def side_by_side(fitter: Fitter, blocks: Sequence[Block], room: float) -> Blocks | None:
     if sum(map(is_seen, blocks)) > MOST_BLOCKS:
         return None
     for arranged in _arrangements(blocks):
-        row = [it for it in arranged if isinstance(it, Box) and "beside" in it.traits]
+        row = next(it for it in arranged if isinstance(it, Box) and "beside" in it.traits)
         if _is_roomy(fitter, row) and fitter.height(arranged) <= room:
             return arranged
     return None

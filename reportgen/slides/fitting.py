@@ -19,6 +19,7 @@ from reportgen.document.blocks import (
     Table,
     is_box,
 )
+from reportgen.document.charts import Chart
 from reportgen.document.inline import Inlines, PlainText
 from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Ruler
 from reportgen.slides.withheld import is_seen
@@ -29,7 +30,16 @@ COLUMN_GAP = 1.5
 CODE_SIZE = 0.8
 LIST_INDENT, QUOTE_INDENT = 1.4, 1.1
 SMALLEST_SHRINK = 0.5
-SHORTEST_FIGURE = 11
+SHORTEST_FIGURE, TALLEST_FIGURE = 11, 17
+# A chart's type is 9 points, which at this scale is a little smaller than a caption's.
+POINTS_PER_EM = 12.5
+
+
+def _chart(figure: Figure) -> Chart | None:
+    (first, *others) = figure.text
+    return (
+        first.source if isinstance(first.source, Chart) and not others and not first.width else None
+    )
 
 
 def has_figure(block: Block) -> bool:
@@ -109,8 +119,7 @@ class Fitter:
                 head, rows = self.table_parts(block)
                 return head + sum(rows)
             case Figure():
-                least = block.height or min(SHORTEST_FIGURE, self._full_height(block))
-                return least + self._caption(block.caption)
+                return (block.height or self._least_height(block)) + self._caption(block.caption)
             case Box(name="columns"):
                 return max(
                     (self.inside(block).height([column]) for column in block.children), default=0
@@ -126,6 +135,24 @@ class Fitter:
         heading = self.inside(box).ruler.paragraph(title, self.width - 2, True) + GAP
         return 1.1 + heading * box.is_titled
 
+    def has_room_for(self, figure: Figure) -> bool:
+        return not (chart := _chart(figure)) or chart.least_size[0] <= self.width * POINTS_PER_EM
+
+    def _least_height(self, figure: Figure) -> float:
+        if not (chart := _chart(figure)):
+            return min(SHORTEST_FIGURE, self._full_height(figure))
+        width, height = chart.least_size
+        return min(height / POINTS_PER_EM, height * self.width / width, TALLEST_FIGURE)
+
+    def _sized(self, figure: Figure, room: float) -> Figure:
+        """Our charts are drawn for their slot, so that their type keeps its size."""
+        if chart := _chart(figure):
+            width = max(self.width * POINTS_PER_EM, chart.least_size[0])
+            sized = chart.sized(int(width), int(room * width / self.width))
+            figure = replace(figure, text=(replace(figure.text[0], source=sized),))
+            room = min(room, sized.drawing.height / POINTS_PER_EM)
+        return replace(figure, height=round(min(room, self._full_height(figure)), 2))
+
     def _full_height(self, figure: Figure) -> float:
         pictures = zip(figure.text, figure.shares, strict=True)
         return max(self.width * share / it.aspect for it, share in pictures)
@@ -139,8 +166,7 @@ class Fitter:
         if isinstance(block, Equation | Table) and self.shrink(block) < 1:
             return replace(block, scale=math.floor(self.shrink(block) * 100) / 100)
         if isinstance(block, Figure):
-            height = min(SHORTEST_FIGURE + spare, self._full_height(block))
-            return replace(block, height=round(height, 2))
+            return self._sized(block, self._least_height(block) + spare)
         if isinstance(block, Container):
             inside, room = self.inside(block), self._height(block) + spare - self.frame(block)
             if is_box(block, "columns"):
