@@ -13,7 +13,7 @@ from claims import Claims
 from support import read_portuguese, rows, words
 
 CHANCES = ["0", "1", "0.0000001", "0.9999999", "0.5", "0.1", "0.9", "0.3", "0.7", "1/3", "2/3"]
-SIGN = "“(positivo|negativo)”"
+SIGN = "“?(positivo|negativo)”?"
 NEVER = r"\b1 (pessoas|casos|peças|valores)|um dos [01] |esperam-se 1\b"
 
 
