@@ -30,7 +30,7 @@ def _states(function: str, result: Any) -> Size:
         return _panels(len(result.steps)) if many else ONE_PLOT
     count = len(result.states)
     if count > 6:
-        return 520, 225 if many else 190
+        return 520, 215 if many else 60 + 23 * min(6, -(-count // 2))
     return 440 if many else 280, max(125, 65 + 23 * count)
 
 

@@ -100,8 +100,11 @@ def chains(
     labels: Sequence[str],
 ) -> Canvas:
     """A row a chain: its first states, and its autocorrelation. `labels`: θ, step, lag, title."""
-    height, split = max(66, 130 // len(run.chains)), space.width * 0.68
-    canvas = space.canvas(height * len(run.chains) + 14)
+    canvas = space.canvas(max(66, 130 // len(run.chains)) * len(run.chains) + 14)
+    height, split = (
+        (canvas.height - 14) / len(run.chains),
+        min(space.width * 0.68, space.width - 100),
+    )
     paths = [chain.path[: MOST_POINTS + 1] for chain in run.chains]
     up = Axis(*_span(law, np.min(paths), np.max(paths)), labels[0])
     for row, (chain, path) in enumerate(zip(run.chains, paths, strict=True)):

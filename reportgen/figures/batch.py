@@ -41,7 +41,10 @@ def comparison(
     )
     in_rows = not against_key and len(entries) <= MOST_NAMED
     names = (
-        [lettering.wrap(entry.label, TICK_SIZE, 190, max_lines=1) for entry in entries]
+        [
+            lettering.wrap(entry.label, TICK_SIZE, space.width * 190 / 440, max_lines=1)
+            for entry in entries
+        ]
         if in_rows
         else []
     )

@@ -61,8 +61,9 @@ Key = Pen | Dot | Swatch
 class Canvas:
     """It stands in for matplotlib's Figure, whose import brings in all of Axes and is slow."""
 
-    def __init__(self, height: float, width: float = WIDTH) -> None:
-        self.width, self.height = width, height
+    def __init__(self, height: float, width: float = WIDTH, lines: int = 1) -> None:
+        """`lines` is how many a plot's title, an axis's label or a legend's entry may take."""
+        self.width, self.height, self.lines = width, height, lines
         self.legend_height = 0.0
         self.artists: list[Artist] = []
         self.texts: list[Label] = []
@@ -153,20 +154,24 @@ class Canvas:
     def legend(self, entries: Sequence[tuple[Key, str]], left: float = 0) -> None:
         """Add rows of keys above everything drawn, where they can hide nothing."""
         rows: list[list[tuple[float, Key, str]]] = [[]]
+        if self.lines > 1:
+            whole = sum(37 + lettering.width(label, TYPE_SIZE) for _, label in entries) - 14
+            left = max(0, min(left, self.width - whole - 1))
         x = left
         for key, label in entries:
-            label = lettering.wrap(label, TYPE_SIZE, self.width - left - 25, max_lines=1)
+            label = lettering.wrap(label, TYPE_SIZE, self.width - left - 25, self.lines)
             length = 23 + lettering.width(label, TYPE_SIZE)
             if x + length > self.width and rows[-1]:
                 rows.append([])
                 x = left
             rows[-1].append((x, key, label))
             x += length + 14
-        self.legend_height = 14 * len(rows)
+        heights = [14 + LINE_HEIGHT * max(it.count("\n") for *_, it in row) for row in rows]
+        self.legend_height = sum(heights)
         self.height += self.legend_height
         below, self.texts = self.texts, []
         for position, row in enumerate(rows):
-            y = self.height - 6 - 14 * position
+            y = self.height + 1 - sum(heights[:position]) - heights[position] / 2
             for x, key, label in row:
                 self.key(x, y, key)
                 self.text(x + 23, y, label, ha="left")

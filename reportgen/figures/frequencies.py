@@ -1,11 +1,12 @@
 """A population split by state and result: as a tree, and as one icon a member."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from reportgen.drawing import palette
 from reportgen.figures import lettering
-from reportgen.figures.canvas import AXIS, LINE_HEIGHT, TYPE_SIZE, WIDTH, Canvas, Dot, Pen, Swatch
+from reportgen.figures.canvas import AXIS, LINE_HEIGHT, TYPE_SIZE, Canvas, Dot, Pen, Swatch
 from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats.diagnostic import Frequencies
@@ -30,8 +31,9 @@ def tree(
     edges: Sequence[str],
 ) -> Canvas:
     """`edges` names the two upper branches and then the four lower ones, from the left."""
-    canvas = Canvas(194)
-    levels = (172, 97, 22)
+    canvas = space.canvas(194, 215)
+    levels = (canvas.height - 22, canvas.height / 2, 22)
+    wide, narrow = min(170, space.width / 2 - 16), space.width / 4 - 8
     colours = (palette.PRESENT, palette.ABSENT)
 
     def node(
@@ -45,7 +47,7 @@ def tree(
             [x - width / 2, y - NODE_HEIGHT / 2, x + width / 2, y + NODE_HEIGHT / 2], swatch
         )
         figure = _count(numbers, counts, count)
-        size = min(12, 12 * (width - 8) / lettering.width(figure, 12, bold=True))
+        size = max(8, min(12, 12 * (width - 8) / lettering.width(figure, 12, bold=True)))
         name = lettering.wrap(name, TYPE_SIZE, width - 8)
         lift = 4 * name.count("\n")
         canvas.text(x, y + 6.5 + lift, figure, size=size, bold=True)
@@ -57,18 +59,21 @@ def tree(
         side = 1 if end > start else -1
         colour = palette.LIKELIHOOD if level else palette.PRIOR
         x, y = (start + end) / 2 + side * (7 if level else 10), (top + bottom) / 2 + 4
+        if not space.on_paper:
+            name = lettering.wrap(name, TYPE_SIZE, abs(end - start) * 1.5 - 9, bold=True)
+            y -= 3 * name.count("\n")
         canvas.text(x, y, name, "left" if side > 0 else "right", colour=colour, bold=True)
 
-    node(WIDTH / 2, 0, 170, "population", unit, palette.INK)
+    node(space.width / 2, 0, wide, "population", unit, palette.INK)
     for state, total in enumerate(("present", "absent")):
-        x = WIDTH * (1 + 2 * state) / 4
-        edge(WIDTH / 2, x, 0, edges[state])
-        node(x, 1, 170, total, states[state], colours[state])
+        x = space.width * (1 + 2 * state) / 4
+        edge(space.width / 2, x, 0, edges[state])
+        node(x, 1, wide, total, states[state], colours[state])
         for result in (0, 1):
             leaf = 2 * state + result
-            leaf_x = WIDTH * (1 + 2 * leaf) / 8
+            leaf_x = space.width * (1 + 2 * leaf) / 8
             edge(x, leaf_x, 1, edges[2 + leaf])
-            node(leaf_x, 2, 102, CELLS[leaf], results[result], colours[state], strong=not result)
+            node(leaf_x, 2, narrow, CELLS[leaf], results[result], colours[state], strong=not result)
     return canvas
 
 
@@ -81,11 +86,12 @@ def icons(
     groups = (counts.tp, counts.fn, counts.fp, counts.tn)
     shown = min(counts.population, MOST_ICONS)
     columns = 50 if shown > 300 else 25 if shown > 100 else 20
-    pitch = min(WIDTH / columns, 16)
     rows = -(-shown // columns)
     small = [at for at, count in enumerate(groups) if 0 < count * shown < counts.population]
-    canvas = Canvas(rows * pitch + 3 + STRIP_HEIGHT * len(small))
-    left, top = (WIDTH - (columns - 1) * pitch) / 2, canvas.height - 3 - pitch / 2
+    spare = 3 + STRIP_HEIGHT * len(small)
+    pitch = min(space.width / columns, 16, (space.tall(math.inf) - spare) / rows)
+    canvas = Canvas(rows * pitch + spare, space.width)
+    left, top = (space.width - (columns - 1) * pitch) / 2, canvas.height - 3 - pitch / 2
 
     def dots(size: float) -> list[Dot]:
         return [
@@ -114,9 +120,9 @@ def icons(
         while groups[group] > columns * worth:
             worth *= 10
         heading = f"{magnified} {numbers.number(worth)}: {names[group]}"
-        canvas.text(
-            left - 3, level + 12, lettering.wrap(heading, TYPE_SIZE, WIDTH - left, 1), "left"
-        )
+        heading = lettering.wrap(heading, TYPE_SIZE, space.width - 4, 1)
+        start = min(left - 3, space.width - lettering.width(heading, TYPE_SIZE))
+        canvas.text(start, level + 12, heading, "left")
         draw(0, round(groups[group] / worth), dots(pitch * 0.76)[group], level)
 
     for row in (2, 0):
@@ -124,14 +130,16 @@ def icons(
             lettering.wrap(
                 f"{_count(numbers, counts, CELLS[group])}: {names[group]}",
                 TYPE_SIZE,
-                WIDTH / 2 - 16,
+                space.width / 2 - 16,
+                2 if space.width > 350 else 3,
             )
             for group in (row, row + 1)
         ]
         height = 3 + LINE_HEIGHT * (1 + max(label.count("\n") for label in labels))
         for column, label in enumerate(labels):
-            x, y = 4.4 + column * WIDTH / 2, canvas.height + height / 2
+            x, y = 4.4 + column * space.width / 2, canvas.height + height / 2
             canvas.dots(x, y, dots(6.7)[row + column])
             canvas.text(x + 8, y, label, "left")
         canvas.height += height
+        canvas.legend_height += height
     return canvas

@@ -21,7 +21,8 @@ class Panels(NamedTuple):
 
     @classmethod
     def in_grid(cls, space: Space, number: int) -> "Panels":
-        columns = min(number, 3, max(1, int(space.width // NARROWEST)))
+        fit = max(1, int(space.width // NARROWEST))
+        columns = min(number, fit if space.height else 3, fit)
         rows = -(-number // columns)
         if space.height:
             rows = min(rows, max(1, int((space.height - FOOT) // LOWEST)))
@@ -37,7 +38,7 @@ class Panels(NamedTuple):
         return self.space.tall(usual, 1.25 * usual)
 
     def canvas(self) -> Canvas:
-        return Canvas(self._whole_height, self.space.width)
+        return self.space.canvas(self._whole_height, self._whole_height)
 
     def area(self, position: int) -> tuple[float, float, float, float]:
         row, column = divmod(position, self.columns)

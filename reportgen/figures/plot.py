@@ -27,6 +27,8 @@ from reportgen.figures.canvas import (
 from reportgen.formats import Numbers
 
 TICK_SIZE = 8.5
+# The most steps on an upright axis, and the height that they need.
+Y_TICKS = ((5, 90), (3, 30), (2, -math.inf))
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -58,6 +60,10 @@ def round_ticks(axis: Axis, numbers: Numbers, most: int) -> Ticks:
     ]
 
 
+def _depth(label: str, first_line: float) -> float:
+    return first_line + LINE_HEIGHT * label.count("\n") if label else 0
+
+
 class Plot:
     """Axes that fill `area`, labels included: (left, bottom, right, top), the canvas by default."""
 
@@ -71,26 +77,37 @@ class Plot:
         title: str = "",
         grid: bool = True,
     ) -> None:
-        self.canvas, self.x, self.y = canvas, x, y
+        self.canvas = canvas
         left, bottom, right, top = area or (0, 0, canvas.width, canvas.height)
-        self.bottom = bottom + 16 + (14 if x.label else 0)
-        self.top = top - 6 - (LINE_HEIGHT if title else 0)
+        if canvas.lines > 1:
+            title = lettering.wrap(title, TYPE_SIZE, right - left - 14, canvas.lines, bold=True)
+            x = x._replace(label=lettering.wrap(x.label, TYPE_SIZE, right - left - 8))
+        self.bottom = bottom + 16 + _depth(x.label, 14)
+        self.top = top - 6 - _depth(title, LINE_HEIGHT + 2 * ("\n" in title))
+        # An upright label may run on beside the ticks below the plot.
+        reach = self.top - self.bottom + 10 if canvas.lines == 1 else self.top - bottom
+        y = y._replace(label=lettering.wrap(y.label, TYPE_SIZE, reach, canvas.lines))
+        self.x, self.y = x, y
         y_ticks = (
-            round_ticks(y, numbers, 5 if self.top - self.bottom > 90 else 3)
+            round_ticks(
+                y, numbers, next(most for most, least in Y_TICKS if self.top - self.bottom > least)
+            )
             if y.ticks is None
             else y.ticks
         )
         tick_room = max((lettering.width(text, TICK_SIZE) + 5 for _, text in y_ticks), default=0)
-        self.left = left + max(tick_room + (15 if y.label else 0), 12)
+        self.left = left + max(tick_room + _depth(y.label, 15), 12)
         self.right = right - 12
         self._outer = (left, right)
         self._taken: list[Bbox] = []
         self._curves: list[Path] = []
         self._draw_x_axis(numbers, bottom)
-        self._draw_y_axis(y_ticks, left, grid)
+        self._draw_y_axis(y_ticks, left, top, grid)
         if title:
-            text = lettering.wrap(title, TYPE_SIZE, right - self.left, max_lines=1, bold=True)
-            canvas.text(self.left, top - 1, text, "left", "top", bold=True)
+            if canvas.lines == 1:
+                title = lettering.wrap(title, TYPE_SIZE, right - self.left, 1, bold=True)
+            start = min(self.left, right - lettering.width(title, TYPE_SIZE, bold=True))
+            canvas.text(start, top - 1, title, "left", "top", bold=True)
 
     def _draw_x_axis(self, numbers: Numbers, bottom: float) -> None:
         ticks = self.x.ticks
@@ -112,10 +129,15 @@ class Plot:
                 free_from = at + half + 4
         self.canvas.strokes(marks, AXIS)
         if self.x.label:
-            label = lettering.wrap(self.x.label, TYPE_SIZE, self.right - self.left, max_lines=1)
-            self.canvas.text((self.left + self.right) / 2, bottom + 1, label, va="bottom")
+            label = self.x.label
+            if self.canvas.lines == 1:
+                label = lettering.wrap(label, TYPE_SIZE, self.right - self.left, max_lines=1)
+            last = self._outer[1] - lettering.width(label, TYPE_SIZE) / 2
+            self.canvas.text(
+                min((self.left + self.right) / 2, last), bottom + 1, label, va="bottom"
+            )
 
-    def _draw_y_axis(self, ticks: Ticks, left: float, grid: bool) -> None:
+    def _draw_y_axis(self, ticks: Ticks, left: float, top: float, grid: bool) -> None:
         heights = [float(self.py(value)) for value, _ in ticks]
         self.canvas.strokes(
             [(self.left, at, self.right, at) for at in heights if grid and at > self.bottom + 1],
@@ -124,10 +146,14 @@ class Plot:
         for at, (_, text) in zip(heights, ticks, strict=True):
             self.canvas.text(self.left - 5, at, text, "right", colour=palette.MUTED, size=TICK_SIZE)
         if self.y.label:
-            label = lettering.wrap(
-                self.y.label, TYPE_SIZE, self.top - self.bottom + 10, max_lines=1
+            highest = min(top, self.top + 6) - lettering.width(self.y.label, TYPE_SIZE) / 2
+            self.canvas.text(
+                left + 1,
+                min((self.bottom + self.top) / 2, highest),
+                self.y.label,
+                va="top",
+                rotation=90,
             )
-            self.canvas.text(left + 1, (self.bottom + self.top) / 2, label, va="top", rotation=90)
 
     def px(self, x: ArrayLike) -> NDArray[np.float64]:
         share = (np.asarray(x, float) - self.x.low) / (self.x.high - self.x.low)
@@ -188,7 +214,12 @@ class Plot:
 
         `side` is where to look first: "above" or "below" it and to one side, or "over" it.
         """
-        text = lettering.wrap(text, TICK_SIZE, (self.right - self.left) / 2, max_lines=1)
+        text = lettering.wrap(
+            text,
+            TICK_SIZE,
+            (self.right - self.left) * (0.5 if self.canvas.lines == 1 else 0.8),
+            max_lines=1,
+        )
         width, height = lettering.width(text, TICK_SIZE), TICK_SIZE + 1
         at_x, at_y = float(self.px(x)), float(self.py(y))
         lefts = [at_x - width / 2] * (side == "over") + [at_x + 5, at_x - 5 - width]

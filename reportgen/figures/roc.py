@@ -59,11 +59,17 @@ def curve(
     y_label: str,
     names: Sequence[str],
 ) -> Canvas:
-    """A square plot, with its legend beside it. `names` are of the area and of the diagonal."""
-    canvas = Canvas(215)
-    plot = Plot(
-        canvas, numbers, Axis(0, 1, x_label), Axis(0, 1, y_label), (20, 0, 245, canvas.height)
-    )
+    """A square plot, with its legend beside it if there is room.
+
+    `names` are of the area and of the diagonal.
+    """
+    beside = space.width >= 320
+    usual = min(215, space.width - (150 if beside else 10))
+    canvas = space.canvas(usual, min(260, space.width - (150 if beside else 10)))
+    side = canvas.height + 10
+    left = max(0, (space.width - side - 175) / 2) if beside else (space.width - side) / 2
+    square = (left, 0, left + side, canvas.height)
+    plot = Plot(canvas, numbers, Axis(0, 1, x_label), Axis(0, 1, y_label), square)
     area = Swatch(palette.tint(palette.ACCENT, 0.12), Pen(palette.ACCENT, 1.2))
     plot.area(*shapes.curve, area.fill)
     plot.curve([0, 1], [0, 1], GUIDE)
@@ -72,8 +78,15 @@ def curve(
         plot.points(1 - cutoff.specificity, cutoff.sensitivity, mark)
     labels = [*names, *(label for _, label in marked)]
     keys: list[Key] = [area, GUIDE, *MARKS]
-    for row, (key, label) in enumerate(zip(keys, labels, strict=False)):
-        y = 165 - 28 * row
-        canvas.key(255, y, key)
-        canvas.text(279, y, lettering.wrap(label, TYPE_SIZE, canvas.width - 280), "left")
+    entries = list(zip(keys, labels, strict=False))
+    if not beside:
+        canvas.legend(entries)
+        return canvas
+    x, lines = left + side + 10, 2 if space.on_paper else 3
+    for row, (key, label) in enumerate(entries):
+        y = canvas.height / 2 + 57.5 - (28 if space.on_paper else 35) * row
+        canvas.key(x, y, key)
+        canvas.text(
+            x + 24, y, lettering.wrap(label, TYPE_SIZE, space.width - x - 25, lines), "left"
+        )
     return canvas

@@ -190,7 +190,12 @@ def intervals(
     if theta0 is not None and abs(theta0 - ends[1]) < 2 * (max(ends) - min(ends)):
         ends.append(theta0)
     low, high = windows.padded(min(ends), max(ends), (-math.inf, math.inf))
-    names = [lettering.wrap(name, TICK_SIZE, 150, max_lines=1) for name, *_ in rows]
+    names = [
+        lettering.wrap(
+            name, TICK_SIZE, min(0.55 * space.width, 150 if space.on_paper else 220), max_lines=1
+        )
+        for name, *_ in rows
+    ]
     y = Axis(0.4 - len(rows), 1.1, ticks=[(-row, name) for row, name in enumerate(names)])
     canvas = space.canvas(48 + 15 * len(rows))
     plot = Plot(canvas, numbers, Axis(low, high, x_label), y)

@@ -20,5 +20,9 @@ class Space(NamedTuple):
             return usual
         return min(self.height, most or max(usual, min(1.4 * usual, TALLEST * self.width)))
 
+    @property
+    def on_paper(self) -> bool:
+        return self == Space()
+
     def canvas(self, usual: float, most: float | None = None) -> Canvas:
-        return Canvas(self.tall(usual, most), self.width)
+        return Canvas(self.tall(usual, most), self.width, 1 if self.on_paper else 2)

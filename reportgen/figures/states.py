@@ -16,6 +16,7 @@ from reportgen.kinds.discrete.results import Discrete
 BEFORE = Swatch(palette.PAPER, PRIOR._replace(width=1, dashes=(3, 1.6)))
 AFTER = Swatch(palette.POSTERIOR)
 MOST_NAMED = 12
+MOST_IN_COLUMN = 6
 MOST_MARKED = 45
 MOST_PANELS = 6
 
@@ -24,11 +25,13 @@ def _named(result: Discrete) -> list[int]:
     return sorted(result.ranking[:MOST_NAMED])
 
 
-def _state_axis(result: Discrete, room: float, max_lines: int) -> Axis:
-    names = [
-        lettering.wrap(result.states[state], TICK_SIZE, room, max_lines) for state in _named(result)
-    ]
+def _state_axis(result: Discrete, shown: Sequence[int], room: float, max_lines: int) -> Axis:
+    names = [lettering.wrap(result.states[state], TICK_SIZE, room, max_lines) for state in shown]
     return Axis(0.45 - len(names), 0.55, ticks=[(-row, name) for row, name in enumerate(names)])
+
+
+def _indent(states: Axis) -> float:
+    return max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
 
 
 def _bar_scale(*probabilities: float | None) -> float:
@@ -94,23 +97,45 @@ def before_and_after(
         _spikes(plot, result, prior, posterior)
         canvas.legend(list(zip((PRIOR, POSTERIOR), names, strict=True)), plot.left)
         return canvas
+    return _named_bars(numbers, space, result, y_label, names)
+
+
+def _named_bars(
+    numbers: Numbers, space: Space, result: Discrete, label: str, names: Sequence[str]
+) -> Canvas:
+    """A pair of bars a state. On a slide, a long list goes on in a second column."""
     shown = _named(result)
-    pitch = 30 if len(shown) <= 5 else 21
-    canvas = space.canvas(40 + pitch * len(shown))
-    end = _bar_scale(*prior, *posterior)
+    columns = 2 if space.height and len(shown) > MOST_IN_COLUMN else 1
+    rows, width = -(-len(shown) // columns), space.width / columns
+    canvas = space.canvas(40 + (30 if rows <= 5 else 21) * rows, 40 + 36 * rows)
+    stages = (
+        (list(result.prior.values()), 0.21, BEFORE, palette.PRIOR),
+        (list(result.posterior.values()), -0.21, AFTER, palette.POSTERIOR),
+    )
+    every = [p for row, *_ in stages for p in row]
+    end = _bar_scale(*every)
     ticks = [(end * share / 5, numbers.number(end * share / 5)) for share in range(6)]
-    x = Axis(0, 1.18 * end, y_label, ticks)
-    plot = Plot(canvas, numbers, x, _state_axis(result, 130, 2), grid=False)
-    for row, shift, swatch, colour in (
-        (prior, 0.21, BEFORE, palette.PRIOR),
-        (posterior, -0.21, AFTER, palette.POSTERIOR),
-    ):
-        _bars(plot, [row[state] for state in shown], shift, 0.34, swatch)
-        for place, state in enumerate(shown):
-            exact = result.posterior[result.states[state]] if row is posterior else row[state]
-            at = float(plot.px(row[state])) + 4, float(plot.py(shift - place))
-            canvas.text(*at, numbers.number(exact), "left", colour=colour, size=TICK_SIZE)
-    canvas.legend(list(zip((BEFORE, AFTER), names, strict=True)), plot.left)
+    room = 130 if space.on_paper else 0.48 * width
+    for column in range(columns):
+        states = shown[column * rows : (column + 1) * rows]
+        y = _state_axis(result, states, room, 2)._replace(low=0.45 - rows)
+        x = Axis(0, 1.18 * end, label, ticks)
+        if not space.on_paper:
+            # Every column has one scale, with room after the longest bar for its number.
+            indent = _indent(_state_axis(result, shown, room, 2))
+            figure = max(lettering.width(numbers.number(p), TICK_SIZE) for p in every)
+            length = width - indent - 17
+            longest = max(p or 0 for p in every) * length / max(length - figure + 6, length / 3)
+            x = Axis(0, max(longest, end / 4), label)
+        left = column * width + (0 if space.on_paper else indent - _indent(y))
+        area = (left, 0, (column + 1) * width, canvas.height)
+        plot = Plot(canvas, numbers, x, y, area, grid=False)
+        for row, shift, swatch, colour in stages:
+            _bars(plot, [row[state] or 0 for state in states], shift, 0.34, swatch)
+            for place, state in enumerate(states):
+                at = float(plot.px(row[state] or 0)) + 4, float(plot.py(shift - place))
+                canvas.text(*at, numbers.number(row[state]), "left", colour=colour, size=TICK_SIZE)
+    canvas.legend(list(zip((BEFORE, AFTER), names, strict=True)), plot.left - column * width)
     return canvas
 
 
@@ -124,7 +149,11 @@ def updates(
 ) -> Canvas:
     """A panel an observation, with the distribution before it and after; evenly chosen if many."""
     chosen = np.unique(
-        np.linspace(0, len(result.steps) - 1, MOST_PANELS if result.values else 4)
+        np.linspace(
+            0,
+            len(result.steps) - 1,
+            MOST_PANELS if result.values else min(4, int(space.width // 110)),
+        )
         .round()
         .astype(int)
     )
@@ -138,8 +167,10 @@ def updates(
             _spikes(plot, result, step.prior, step.posterior)
     else:
         shown = _named(result)
-        states = _state_axis(result, 85, 2 if len(shown) <= 5 else 1)
-        indent = max(lettering.width(name, TICK_SIZE) for _, name in states.ticks or ())
+        states = _state_axis(
+            result, shown, 85 if space.on_paper else 0.36 * space.width, 2 if len(shown) <= 5 else 1
+        )
+        indent = _indent(states)
         height = 42 + (24 if len(shown) <= 5 else 14) * len(shown)
         grid = Panels(space, len(steps), len(steps), height, indent)
         canvas = grid.canvas()

@@ -16,7 +16,7 @@ from reportgen.stats.proportion import Proportion
 
 SHADES = 9
 COLUMNS = 90
-SPLIT = 235
+SPLIT = 235 / 440
 
 
 def surface(
@@ -28,14 +28,15 @@ def surface(
     symbol: str = "θ",
 ) -> Canvas:
     """`theta` is where the sampling distribution is cut."""
-    canvas = Canvas(205)
+    canvas = space.canvas(205)
+    split, middle = SPLIT * space.width, canvas.height / 2
     slice_at_theta = Binomial(data.n, theta)
     ends = windows.bulk(data.scaled_likelihood())
     reach = max(ends[1] - ends[0], abs(theta - data.estimate)) / 2
     low, high = max(0, min(ends[0], theta) - reach), min(1, max(ends[1], theta) + reach)
     edges = bin_edges(int(low * data.n), min(data.n, int(high * data.n) + 1))
     x, y = Axis(low, high, symbol), Axis(edges[0] - 0.5, edges[-1] - 0.5, "y", whole=True)
-    plot = Plot(canvas, numbers, x, y, (0, 0, SPLIT - 8, canvas.height), titles[0])
+    plot = Plot(canvas, numbers, x, y, (0, 0, split - 8, canvas.height), titles[0])
     _shade(plot, data.n, np.linspace(low, high, COLUMNS + 1), edges)
     plot.curve([theta, theta], [y.low, y.high], PLAIN)
     plot.curve([low, high], [data.y, data.y], LIKELIHOOD._replace(width=2.4))
@@ -44,13 +45,18 @@ def surface(
     counts = Axis(masses.edges[0] - 0.6, masses.edges[-1] - 0.4, "y", whole=True)
     heights = Axis(0, max(masses.shares), ticks=[])
     top = Plot(
-        canvas, numbers, counts, heights, (SPLIT, 105, canvas.width, canvas.height), titles[1]
+        canvas,
+        numbers,
+        counts,
+        heights,
+        (split, middle + 2.5, canvas.width, canvas.height),
+        titles[1],
     )
     sampling.draw_bars(top, masses, sampling.DARK)
 
     thetas, likelihood = windows.trace(data.scaled_likelihood(), low, high)
     heights = Axis(0, likelihood.max(), ticks=[])
-    Plot(canvas, numbers, x, heights, (SPLIT, 0, canvas.width, 100), titles[2]).curve(
+    Plot(canvas, numbers, x, heights, (split, 0, canvas.width, middle - 2.5), titles[2]).curve(
         thetas, likelihood, LIKELIHOOD
     )
     return canvas
