@@ -14,6 +14,7 @@ from reportgen.templating.theme import theme_for
 from reportgen.web.writer import WebWriter
 
 FRONT_PAGE = "index.html"
+DECK_SCRIPTS = ("deck", "deck-input", "deck-presenter")
 
 
 def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any]]:
@@ -52,7 +53,7 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
         "assets/site.js": theme.layout("static/site.js"),
         "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
         "assets/deck.css": theme.stylesheet("content", "screen", "slides", "deck"),
-        "assets/deck.js": theme.layout("static/deck.js"),
+        "assets/deck.js": "\n".join(theme.layout(f"static/{name}.js") for name in DECK_SCRIPTS),
     }
     fonts = {f"assets/fonts/{name}": font_file(name).read_bytes() for name in FONTS}
     return {name: text.encode() for name, text in texts.items()} | fonts | write.files

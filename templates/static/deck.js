@@ -1,108 +1,111 @@
-// Presents the slides: keys, clicker, touch, full screen, step-by-step reveals and an overview.
+// The deck's place and the moves that change it. The other deck-*.js files follow this one in assets/deck.js.
 "use strict";
 
-const WIDTH = 1280, HEIGHT = 720, SWIPE = 40, IDLE_AFTER = 2500;
-const slides = [...document.querySelectorAll(".slide")];
+const WIDTH = 1280, HEIGHT = 720;
+const deck = document.querySelector(".deck");
+const slides = [...deck.querySelectorAll(".slide")];
 const modes = document.body.classList;
-let current = 0;
-let revealed = 0;
+let place = { index: 0, step: 0, blank: false };
 
 const pauses = (slide) => [...slide.querySelectorAll(".body .pause")];
+const opens = (node) => !node.previousElementSibling && !node.previousSibling?.textContent.trim();
 
 // Hides all that follows the next pause, at each level up to the slide's body.
-function reveal(slide) {
+function reveal(slide, step) {
+  const hide = (element) => element.classList.add("unrevealed");
   for (const hidden of slide.querySelectorAll(".unrevealed")) hidden.classList.remove("unrevealed");
-  for (let from = pauses(slide)[revealed]; from && !from.matches(".body"); from = from.parentElement) {
+  let empty = true; // An item or a box that opens with the pause waits too, bullet and all.
+  for (let from = pauses(slide)[step]; from && !from.matches(".body"); from = from.parentElement) {
+    if (empty) hide(from);
+    empty &&= opens(from);
     for (let next = from.nextElementSibling; next; next = next.nextElementSibling) {
-      next.classList.add("unrevealed");
+      if (!next.matches(".footnotes")) hide(next);
     }
   }
+  const footnotes = slide.querySelector(".body .footnotes");
+  for (const note of footnotes?.children ?? []) {
+    const marks = [...slide.querySelectorAll(`a[href="#${note.id}"]:not(.speaker *)`)];
+    if (marks.length && marks.every((mark) => mark.closest(".unrevealed"))) hide(note);
+  }
+  if (footnotes && !footnotes.querySelector(":scope > :not(.unrevealed)")) hide(footnotes);
 }
 
-function show(position, steps = 0) {
-  current = Math.max(0, Math.min(slides.length - 1, position));
-  revealed = Math.min(steps, pauses(slides[current]).length);
-  slides.forEach((slide, index) => slide.classList.toggle("current", index === current));
-  reveal(slides[current]);
-  history.replaceState({ revealed }, "", `#${slides[current].id}`);
-  if (modes.contains("overview")) slides[current].scrollIntoView({ block: "nearest" });
+// `told` marks a move that the other window made, which is not sent back to it.
+function show({ index, step = 0, blank = false }, told = false) {
+  index = Math.max(0, Math.min(slides.length - 1, index));
+  const slide = slides[index];
+  place = { index, step: Math.min(step, pauses(slide).length), blank };
+  for (const other of slides) other.classList.toggle("current", other === slide);
+  reveal(slide, place.step);
+  modes.toggle("blank", blank);
+  document.querySelector("[data-action=blank]")?.setAttribute("aria-pressed", blank);
+  if (modes.contains("overview")) slide.scrollIntoView({ block: "nearest" });
+  // A control left behind on a hidden slide would keep the keys.
+  if (document.activeElement?.closest(".slide:not(.current)")) document.activeElement.blur();
+  deck.dispatchEvent(new CustomEvent("move", { detail: { told } }));
+  history.replaceState(place, "", `#${slide.id}`);
+}
+
+function addressedSlide() {
+  try {
+    const name = decodeURIComponent(location.hash.slice(1));
+    const target = document.getElementById(name) ?? document.getElementById(`slide-${name}`);
+    return Math.max(0, slides.indexOf(target?.closest(".slide")));
+  } catch {
+    return 0; // A malformed % escape.
+  }
 }
 
 function followAddress() {
-  const name = decodeURIComponent(location.hash.slice(1));
-  const target = document.getElementById(name) ?? document.getElementById(`slide-${name}`);
-  show(target ? slides.indexOf(target.closest(".slide")) : current, history.state?.revealed ?? 0);
+  const index = addressedSlide();
+  // A link within the slide, as to a footnote, hides nothing again.
+  show({ step: index === place.index ? place.step : 0, ...history.state, index });
+}
+
+// Where one more key press leads: nowhere, at the end.
+function nextPlace() {
+  const { index, step } = place;
+  if (modes.contains("presenting") && step < pauses(slides[index]).length) return { index, step: step + 1 };
+  return index < slides.length - 1 ? { index: index + 1, step: 0 } : null;
+}
+
+function previousPlace() {
+  const { index, step } = place;
+  if (modes.contains("presenting") && step > 0) return { index, step: step - 1 };
+  return index > 0 ? { index: index - 1, step: Infinity } : null;
+}
+
+// From a blank screen, a step only brings the slide back, so that nothing is given away unseen.
+const stepTo = (target) => show(place.blank || !target ? { ...place, blank: false } : target);
+
+function moveByRow(rows) {
+  const across = slides.filter((slide) => slide.offsetTop === slides[0].offsetTop).length;
+  const row = Math.floor(place.index / across) + rows;
+  if (row >= 0 && row * across < slides.length) show({ index: place.index + rows * across });
 }
 
 const actions = {
-  forward() {
-    const waiting = modes.contains("presenting") && revealed < pauses(slides[current]).length;
-    if (waiting) show(current, revealed + 1);
-    else if (current < slides.length - 1) show(current + 1);
-  },
-  back() {
-    if (modes.contains("presenting") && revealed > 0) show(current, revealed - 1);
-    else if (current > 0) show(current - 1, Infinity);
-  },
-  first: () => show(0),
-  last: () => show(slides.length - 1, Infinity),
+  forward: () => stepTo(nextPlace()),
+  back: () => stepTo(previousPlace()),
+  down: () => (modes.contains("overview") ? moveByRow(1) : actions.forward()),
+  up: () => (modes.contains("overview") ? moveByRow(-1) : actions.back()),
+  first: () => show({ index: 0 }),
+  last: () => show({ index: slides.length - 1, step: Infinity }),
   overview() {
     modes.toggle("presenting", !modes.toggle("overview"));
-    show(current, revealed);
+    show({ ...place, blank: false });
   },
   enter: () => (modes.contains("overview") ? actions.overview() : actions.forward()),
   fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.()),
-  notes: () => modes.toggle("with-notes"),
-  blank: () => modes.toggle("blank"),
+  blank: () => show({ ...place, blank: !place.blank }),
+  help: () => document.querySelector(".keys").showModal(),
 };
 
-// Clickers send Page Down and Page Up, and a full stop or B to blank the screen.
-const KEYS = {
-  ArrowRight: "forward", ArrowDown: "forward", PageDown: "forward", " ": "forward", Enter: "enter",
-  ArrowLeft: "back", ArrowUp: "back", PageUp: "back", Backspace: "back", Home: "first", End: "last",
-  o: "overview", Escape: "overview", f: "fullscreen", n: "notes", b: "blank", ".": "blank",
-};
-
-addEventListener("keydown", (event) => {
-  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  const pressesControl = [" ", "Enter"].includes(event.key) && event.target.matches("a, button");
-  if (!action || pressesControl || event.ctrlKey || event.altKey || event.metaKey) return;
-  event.preventDefault();
-  actions[event.shiftKey && event.key === " " ? "back" : action]();
-});
-
-addEventListener("click", (event) => {
-  const button = event.target.closest("[data-action]");
-  const slide = event.target.closest(".slide");
-  if (button) {
-    actions[button.dataset.action]();
-    if (event.detail) button.blur(); // so that the space bar goes on to the next slide
-  } else if (slide && modes.contains("overview")) {
-    event.preventDefault();
-    show(slides.indexOf(slide));
-    actions.overview();
+const scaling = new ResizeObserver((changes) => {
+  for (const { target, contentRect } of changes) {
+    target.style.setProperty("--scale", Math.min(contentRect.width / WIDTH, contentRect.height / HEIGHT));
   }
 });
-
-let touch = null;
-addEventListener("touchstart", (event) => (touch = event.touches.length === 1 ? event.touches[0] : null));
-addEventListener("touchend", (event) => {
-  if (!touch || !modes.contains("presenting") || visualViewport.scale > 1.05) return;
-  const { clientX, clientY } = event.changedTouches[0];
-  const across = clientX - touch.clientX;
-  if (Math.abs(across) > Math.max(SWIPE, Math.abs(clientY - touch.clientY))) actions[across < 0 ? "forward" : "back"]();
-});
-
-let idleTimer;
-function wake() {
-  modes.remove("idle");
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => modes.add("idle"), IDLE_AFTER);
-}
-
-function scaleToWindow() {
-  document.body.style.setProperty("--scale", Math.min(innerWidth / WIDTH, innerHeight / HEIGHT));
-}
 
 // The build has fitted every slide, but each browser sets formulas a little differently.
 function tighten(body) {
@@ -114,13 +117,8 @@ function tighten(body) {
   }
 }
 
-addEventListener("pointermove", wake);
-addEventListener("pointerdown", wake);
-addEventListener("resize", scaleToWindow);
 addEventListener("hashchange", followAddress);
 addEventListener("load", () => document.fonts.ready.then(() => document.querySelectorAll(".body").forEach(tighten)));
-document.querySelector(".controls").hidden = false;
 modes.add("presenting");
-scaleToWindow();
+scaling.observe(deck);
 followAddress();
-wake();
