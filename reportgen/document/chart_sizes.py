@@ -5,13 +5,14 @@ from typing import Any
 
 Size = tuple[float, float]
 
+MOST_NAMED_VARIANTS = 18
 ONE_PLOT = (240, 125)
 FIXED: dict[str, Size] = {
     "approximations.joint": (240, 150),
     "densities.mixture": (320, 125),
     "diagnostic.curves": (240, 160),
-    "frequencies.icons": (300, 190),
-    "frequencies.tree": (400, 165),
+    "frequencies.icons": (320, 200),
+    "frequencies.tree": (400, 180),
     "likelihood.deviance": (320, 150),
     "likelihood.relative": (240, 130),
     "nomogram.nomogram": (400, 150),
@@ -30,7 +31,7 @@ def _states(function: str, result: Any) -> Size:
         return _panels(len(result.steps)) if many else ONE_PLOT
     count = len(result.states)
     if count > 6:
-        return 520, 215 if many else 60 + 23 * min(6, -(-count // 2))
+        return 520, 220 if many else 60 + 23 * min(6, -(-count // 2))
     return 440 if many else 280, max(125, 65 + 23 * count)
 
 
@@ -43,9 +44,11 @@ def least_size(function: str, arguments: Mapping[str, Any]) -> Size:
         case "densities.update":
             return max(240, 160 * len(arguments["bayes"].views(arguments["theta0"]))), 125
         case "approximations.chains":
-            return 400, max(125, 14 + 54 * len(arguments["run"].chains))
+            return 400, max(125, 14 + 55 * len(arguments["run"].chains))
         case "sampling.intervals":
             return 320, 48 + 12 * len(arguments["rows"])
         case "batch.comparison":
-            return 440, min(235, max(150, 50 + 11 * len(arguments["entries"])))
+            # A long batch is plotted against its rank, and not in named rows.
+            rows = len(arguments["entries"])
+            return 440, max(150, 50 + 10 * rows) if rows <= MOST_NAMED_VARIANTS else 150
     return FIXED.get(function, ONE_PLOT)

@@ -9,12 +9,14 @@ import numpy as np
 from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import Canvas, Dot, Pen
+from reportgen.figures.panels import level_titles
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.figures.space import Space
 from reportgen.formats import Numbers
 from reportgen.stats.windows import padded
 
 MOST_NAMED = 30
+MOST_ON_SLIDE = 18
 DOT = Dot(palette.ACCENT, 5)
 
 
@@ -39,7 +41,7 @@ def comparison(
         and not entries[0].name
         and all(isinstance(e.values[0], int | float) for e in entries)
     )
-    in_rows = not against_key and len(entries) <= MOST_NAMED
+    in_rows = not against_key and len(entries) <= (MOST_ON_SLIDE if space.height else MOST_NAMED)
     names = (
         [
             lettering.wrap(entry.label, TICK_SIZE, space.width * 190 / 440, max_lines=1)
@@ -53,7 +55,8 @@ def comparison(
         space.canvas(50 + 13 * len(entries) if in_rows else 180),
         (space.width - indent) / len(results),
     )
-    for column, (result, title) in enumerate(results.items()):
+    titles = level_titles(space, results.values(), width)
+    for column, (result, title) in enumerate(zip(results, titles, strict=True)):
         values = np.array([entry.results.get(result) for entry in entries], float)
         area = (
             indent + column * width if column else 0,

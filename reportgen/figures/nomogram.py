@@ -125,6 +125,8 @@ def _lying(space: Space, scales: Sequence[Scale], start: float, rays: Sequence[R
         placed = ((across(at), text) for at, text in ticks)
         spaced = _spaced(placed, lambda text: lettering.width(text, TYPE_SIZE) + 7)
         marks = [(x, y, x, y + 4 * side) for x, _ in spaced]
+        if y == ys[1]:
+            marks += [(across(at), y, across(at), y - 2) for at, _ in ticks]
         canvas.strokes([(left, y, right, y), *marks], Pen(colour, 1.1))
         for x, text in spaced:
             begin = x - lettering.width(text, TYPE_SIZE) / 2

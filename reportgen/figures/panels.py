@@ -1,13 +1,24 @@
 """Small plots in rows and columns, with room below for the label of their common axis."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from reportgen.figures.canvas import Canvas
+from reportgen.figures import lettering
+from reportgen.figures.canvas import TYPE_SIZE, Canvas
 from reportgen.figures.space import Space
 
 FOOT = 12
 NARROWEST = 110
 LOWEST = 68
+
+
+def level_titles(space: Space, titles: Iterable[str], width: float) -> list[str]:
+    """Titles of as many lines each, so that panels which share their rows' names stay level."""
+    if space.on_paper:
+        return list(titles)
+    wrapped = [lettering.wrap(title, TYPE_SIZE, width - 15, bold=True) for title in titles]
+    breaks = max(title.count("\n") for title in wrapped)
+    return [title + "\n" * (breaks - title.count("\n")) for title in wrapped]
 
 
 class Panels(NamedTuple):

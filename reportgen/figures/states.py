@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.drawing import palette
 from reportgen.figures import lettering
 from reportgen.figures.canvas import POSTERIOR, PRIOR, Canvas, Dot, Swatch
-from reportgen.figures.panels import Panels
+from reportgen.figures.panels import Panels, level_titles
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.figures.space import Space
 from reportgen.formats import Numbers
@@ -175,7 +175,9 @@ def updates(
         grid = Panels(space, len(steps), len(steps), height, indent)
         canvas = grid.canvas()
         x = Axis(0, _bar_scale(*(p for step, _ in steps for p in (*step.prior, *step.posterior))))
-        for position, (step, title) in enumerate(steps):
+        width = (space.width - indent) / len(steps)
+        headings = level_titles(space, (title for _, title in steps), width)
+        for position, ((step, _), title) in enumerate(zip(steps, headings, strict=True)):
             y = states._replace(ticks=[]) if position else states
             plot = Plot(canvas, numbers, x, y, grid.area(position), title, grid=False)
             for row, shift, swatch in ((step.prior, 0.2, BEFORE), (step.posterior, -0.2, AFTER)):
