@@ -321,7 +321,7 @@ def test_an_exercise_hides_or_shows_its_solution(site):
     site.write("lista.md", lecture % "")
     site.html()
     _, second = page(site.out / "lista/index.html").select("main ol > li")
-    assert "Dado o resultado “negativo”" in words(second)
+    assert "Se o resultado for negativo" in words(second)
     assert not any(b"0,0841" in content for content in snapshot(site.out).values())
     site.write("gemeo.yaml", SCREENING)
     assert "set publish: false in gemeo.yaml" in site.html(status=1)

@@ -13,8 +13,8 @@ from claims import Claims
 from support import read_portuguese, rows, words
 
 CHANCES = ["0", "1", "0.0000001", "0.9999999", "0.5", "0.1", "0.9", "0.3", "0.7", "1/3", "2/3"]
-SIGN = "“?(positivo|negativo)”?"
-NEVER = r"\b1 (pessoas|casos|peças|valores)|um dos [01] |esperam-se 1\b"
+SIGN = "(positivo|negativo)"
+NEVER = r"\b1 (pessoas|casos|peças|valores)|\b1 (não )?têm|“(com |sem |positivo|negativo)"
 
 
 def near(printed, value):
@@ -61,16 +61,16 @@ def tree_is_whole(c, total, present, absent, *leaves):
 
 
 DIAGNOSTIC = {
-    rf"Imagine {N} pessoas?\..*? é de {N} no .*? de {N} no "
+    rf"Imagine {N} pessoas?\. Em média, {N} t[eê]m a doença e {N} não t[eê]m"
     rf".*? em {N} e .*? em {N}; .*? em {N} e .*? em {N}\.": tree_is_whole,
     f"Com um total de apenas {N}, algum ramo": lambda c, n: any(
         0 < n * p < 1 for p in (c.tp, c.fn, c.fp, c.tn)
     ),
-    f"um dos {N} casos cheios; em {N} deles .*? e em {N} o": lambda c, n, tp, fp: (
+    f"em {N} casos, e não distingue um do outro: {N} t[eê]m a doença, e em {N} o": lambda c, n, tp, fp: (
         n == tp + fp > 1 and (bool(tp), bool(fp)) == (bool(c.tp), bool(c.fp))
     ),
-    "Há um só caso .*? estado é “(.*?)”": lambda c, state: (
-        not c.tp * c.fp and state == leader(c.tp, c.fp)
+    "Há um só caso .*? e ele (tem|não tem) a doença": lambda c, verb: (
+        not c.tp * c.fp and (verb == "tem") == (c.tp > c.fp)
     ),
     "Não há pontos cheios": lambda c: c.tp + c.fp == 0,
     f"O resultado {SIGN} tem probabilidade zero": lambda c, sign: sum(c.joint[sign]) == 0,
@@ -84,10 +84,10 @@ DIAGNOSTIC = {
     "Como não há falsos negativos": lambda c: c.fn == 0,
     f"cai de {N} para {N}": lambda c, a, b: a > b and c.p > after(c, "negativo"),
     f"sobe de {N} para {N}": lambda c, a, b: a < b and c.p < after(c, "negativo"),
-    "praticamente descartado": lambda c: 0 < after(c, "negativo") < F(1, 100),
+    "praticamente descartada": lambda c: 0 < after(c, "negativo") < F(1, 100),
     "Não basta para descartar": lambda c: after(c, "negativo") >= F(1, 20),
     "igualmente prováveis": lambda c: any(a == b > 0 for a, b in c.joint.values()),
-    f"Com o resultado {SIGN}, a classificação é (... doença)": lambda c, sign, state: (
+    f"Com um resultado {SIGN}, a classificação é (... doença)": lambda c, sign, state: (
         state == leader(*c.joint[sign])
     ),
     "é a mesma com qualquer resultado": lambda c: leader(c.tp, c.fp) == leader(c.fn, c.tn),
@@ -98,12 +98,12 @@ DIAGNOSTIC = {
     f"primeira vez no passo {N}; ao final, a classificação é (... doença|empate)": turns,
     f"A razão do resultado {SIGN} não cabe": lambda c, sign: 0 in c.joint[sign],
     "não há incerteza a atualizar": lambda c: c.p in (0, 1),
-    f"Após {SIGN}, o estado “com doença” é impossível": lambda c, sign: c.joint[sign][0] == 0,
-    f"Após {SIGN}, a razão de equilíbrio é 0": lambda c, sign: c.joint[sign][1] == 0,
-    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que um": lambda c, sign: (
+    f"Um resultado {SIGN} descarta a hipótese de ter": lambda c, sign: c.joint[sign][0] == 0,
+    f"Após um resultado {SIGN}, a razão de equilíbrio é 0": lambda c, sign: c.joint[sign][1] == 0,
+    f"Após um resultado {SIGN}, compensa agir se um falso negativo custar mais que um": lambda c, sign: (
         after(c, sign) == F(1, 2)
     ),
-    f"Após {SIGN}, “agir” compensa se um falso negativo custar mais que {N} vezes": lambda c, sign, k: (
+    f"Após um resultado {SIGN}, compensa agir se um falso negativo custar mais que {N} vezes": lambda c, sign, k: (
         k != 1 and near(k, 1 / after(c, sign) - 1)
     ),
 }
@@ -149,7 +149,7 @@ def test_a_branch_that_no_population_shows_is_less_than_one(site):
         "kind: diagnostic\nprevalence: 1e-12\ntest: {sensitivity: 0.999999, specificity: 0.9}\n"
         "sections: [tree, icons]\n"
     )
-    assert "em 1.000 e “negativo” em menos de 1;" in words(page)
+    assert "em 1.000 e negativo em menos de 1;" in words(page)
 
 
 @pytest.mark.parametrize(("unit", "one"), [("[peça, peças]", "1 peça."), ("peças", "1 (peças).")])
@@ -159,6 +159,26 @@ def test_one_of_a_unit_is_not_plural(site, unit, one):
         f"population: 1\nlabels: {{unit: {unit}}}\nsections: [tree]\n"
     )
     assert f"Imagine {one}" in words(page)
+
+
+@pytest.mark.parametrize(
+    ("more", "sentence"),
+    [
+        ("", "1 tem a doença e 99 não têm."),
+        ("labels: {condition: o HIV}", "1 tem o HIV e 99 não têm."),
+        (
+            "labels: {states: [dopado, limpo]}",
+            "1 está no grupo “dopado” e 99 estão no grupo “limpo”",
+        ),
+        ("language: en", "1 has the disease and 99 do not."),
+    ],
+)
+def test_counts_are_worded_for_their_labels(site, more, sentence):
+    page = site.handout(
+        "kind: diagnostic\nprevalence: 0.01\ntest: {sensitivity: 1, specificity: 1}\n"
+        f"population: 100\nsections: [tree]\n{more}\n"
+    )
+    assert sentence in words(page)
 
 
 def accuracy_claims():
