@@ -73,7 +73,7 @@ CONDITIONS = {
     "fica fora do intervalo": lambda c: c.deviance > c.z**2,
     ": pouco compatível": lambda c: c.deviance > c.z**2,
     "É imprópria": lambda c: c.improper,
-    "é imprópria: a curva mostra só a sua forma": lambda c: c.improper,
+    "é imprópria: sua altura é arbitrária": lambda c: c.improper,
     "Uma priori imprópria não dá odds": lambda c: c.improper,
     "fica entre a média a priori e a EMV": lambda c: c.kind == "proportion" or any(c.priors),
     "menor o peso da priori": lambda c: c.kind == "proportion" or bool(c.priors[0]),
