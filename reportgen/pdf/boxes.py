@@ -32,3 +32,82 @@ def _leaves(box: Any, in_footer: bool) -> Iterator[Leaf]:
         colour = tuple(box.style["color"].to("srgb").coordinates) if image else ()
         right, bottom = box.content_box_x() + box.width, box.content_box_y() + box.height
         yield Leaf(right, bottom, getattr(box, "text", ""), image, in_footer, colour)
+
+
+class Strip(NamedTuple):
+    """Content that no page break parts. Of its height, `figures` and `text` can be tightened."""
+
+    space: float
+    height: float
+    figures: float
+    text: float
+    forced: bool
+
+
+class Flow:
+    """A document's content as one column of strips, and how its pages came out."""
+
+    # In CSS pixels: the usual space between blocks, which a page break hides.
+    HIDDEN_SPACE = 12
+
+    def __init__(self, pages: list[Any]) -> None:
+        sheets = [page._page_box for page in pages]  # noqa: SLF001
+        self.room: float = sheets[-1].height
+        self.foot: float = sheets[-1].margin_bottom
+        self._line_height = sheets[0].children[0].style["line_height"]
+        # None where a theme gives lines a fixed height.
+        self.leading = self._line_height if isinstance(self._line_height, float) else None
+        self.strips: list[Strip] = []
+        # How full each page is, and whether the author ended it.
+        self.pages: list[tuple[float, bool]] = []
+        self.figure_widths: dict[str, float] = {}
+        self._glued = self._forced = False
+        for sheet in sheets:
+            self._bottom = sheet.content_box_y() - self.HIDDEN_SPACE
+            self._walk(sheet.children[0])
+            self.pages.append(((self._bottom - sheet.content_box_y()) / self.room, self._forced))
+
+    def _walk(self, box: Any) -> None:
+        style, children = box.style, [it for it in box.children if it.is_in_normal_flow()]
+        self._glued |= style["break_before"] == "avoid"
+        self._forced |= style["break_before"] == "page"
+        if style["break_inside"] == "avoid" or style["display"] == ("table-row",):
+            self._add(box)
+        elif children and _is_line(children[0]):
+            for position, line in enumerate(children):
+                is_near_an_end = position < style["orphans"] or (
+                    len(children) - position < style["widows"]
+                )
+                self._glued |= position > 0 and is_near_an_end
+                self._add(line)
+        else:
+            for child in children:
+                self._walk(child)
+        self._glued |= style["break_after"] == "avoid"
+        self._forced |= style["break_after"] == "page"
+
+    def _add(self, box: Any) -> None:
+        top, height = box.border_box_y(), box.border_height()
+        figures = text = 0.0
+        for part in box.descendants():
+            if _is_line(part) and self.leading and part.style["line_height"] == self._line_height:
+                text += part.style["font_size"] * self.leading
+            elif part.element_tag == "figure":
+                images = [it for it in part.descendants() if it.element_tag == "img"]
+                if images and part.element.find("div[@class='several']") is None:
+                    self.figure_widths[images[0].element.get("src")] = images[0].width
+                    figures += images[0].height
+        strip = Strip(top - self._bottom, height, figures, text, self._forced)
+        if self._glued and self.strips and not self._forced:
+            last = self.strips.pop()
+            strip = last._replace(
+                height=last.height + strip.space + height,
+                figures=last.figures + figures,
+                text=last.text + text,
+            )
+        self.strips.append(strip)
+        self._bottom, self._glued, self._forced = top + height, False, False
+
+
+def _is_line(box: Any) -> bool:
+    return type(box).__name__ == "LineBox"

@@ -12,7 +12,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from reportgen.fonts import font_files_for
-from reportgen.pdf.boxes import leaves
+from reportgen.pdf.balancing import Tightening, badness, remedy
+from reportgen.pdf.boxes import Flow, leaves
+from reportgen.pdf.breaks import add_style, mark_breaks
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
@@ -136,7 +138,23 @@ def _laid_out(sheet: Sheet, placeholders: Placeholders) -> Any:
     placeholders.stand_in(source.etree_element)
     files |= placeholders.files
     _number_lists(source.etree_element)
-    return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
+    if sheet.is_handout:
+        mark_breaks(source.etree_element)
+    document = source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
+    if not sheet.is_handout or not (choice := remedy(flow := Flow(document.pages))):
+        return document
+    tighter = _tightened(source, sheet, flow, choice)
+    return tighter if badness(Flow(tighter.pages)) < badness(flow) else document
+
+
+def _tightened(source: Any, sheet: Sheet, flow: Flow, choice: Tightening) -> Any:
+    for image in source.etree_element.iterfind(".//figure/div//img"):
+        if width := flow.figure_widths.get(image.get("src")):
+            add_style(image, f"width:{width * choice.figures:.2f}px;height:auto")
+    css = f"@page {{ margin-bottom: {flow.foot - choice.foot:.2f}px }}"
+    if flow.leading:
+        css += f"body {{ line-height: {flow.leading * choice.leading:.3f} }}"
+    return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css), _stylesheet(css)])
 
 
 def print_pdf(sheet: Sheet) -> bytes:

@@ -23,3 +23,5 @@ class Sheet(NamedTuple):
     pictures: dict[str, PlacedFormula | Drawing | Image | bytes]
     # For a deck: each slide's title and source line, in page order.
     slides: tuple[tuple[str, Place | None], ...] = ()
+    # A handout's page breaks are ours to improve.
+    is_handout: bool = False

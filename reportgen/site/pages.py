@@ -60,6 +60,7 @@ class Document:
             self._handout("layouts/handout-paper.html", write, blocks),
             self.theme.stylesheet("content", "paper"),
             write.pictures,
+            is_handout=True,
         )
 
     def web_slides(self) -> dict[str, bytes]:
