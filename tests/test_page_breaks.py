@@ -4,7 +4,6 @@ import re
 import subprocess
 
 import pytest
-
 from support import Site
 
 # In points, from A4's height and the margins of 22 and 19 mm.

@@ -12,8 +12,8 @@ from reportgen.pdf.boxes import Flow, Strip
 # As shares of a page's height.
 LARGEST_GAP = 0.33
 SHORTEST_LAST_PAGE = 0.11
-# In CSS pixels: what an estimate leaves free, for the margins that a page break swallowed.
-CAUTION = 6
+# In CSS pixels: how far off an estimate may be, either way.
+DOUBT = 10
 
 
 class Tightening(NamedTuple):
@@ -31,7 +31,8 @@ class Tightening(NamedTuple):
 
 
 CHOICES = [
-    Tightening(*it) for it in product((1, 0.92, 0.84, 0.76), (1, 0.97, 0.93, 1.04, 1.08), (0, 16))
+    Tightening(*it)
+    for it in product((1, 0.92, 0.84, 0.76, 0.68), (1, 0.97, 0.93, 1.04, 1.08), (0, 16))
 ]
 
 
@@ -47,8 +48,8 @@ def badness(flow: Flow) -> float:
     return _badness(flow.pages)
 
 
-def _foreseen(flow: Flow, choice: Tightening) -> list[tuple[float, bool]]:
-    room = flow.room + choice.foot - CAUTION
+def _foreseen(flow: Flow, choice: Tightening, error: float) -> list[tuple[float, bool]]:
+    room = flow.room + choice.foot + error
     pages, used = [], 0.0
     for strip in flow.strips:
         height = choice.height(strip)
@@ -56,7 +57,7 @@ def _foreseen(flow: Flow, choice: Tightening) -> list[tuple[float, bool]]:
             pages.append((used / room, strip.forced))
             used = 0
         used += height + (strip.space if used else 0)
-        while used > room + CAUTION:
+        while used > room + DOUBT:
             pages.append((1, False))
             used -= room
     return [*pages, (used / room, True)]
@@ -67,9 +68,8 @@ def remedy(flow: Flow) -> Tightening | None:
     if not badness(flow):
         return None
 
-    def cost(choice: Tightening) -> float:
-        pages = _foreseen(flow, choice)
-        return _badness(pages) + choice.harm() + 0.1 * len(pages)
+    def at_worst(choice: Tightening) -> float:
+        return max(_badness(_foreseen(flow, choice, error)) for error in (-DOUBT, DOUBT))
 
-    best = min(CHOICES[1:], key=cost)
-    return best if _badness(_foreseen(flow, best)) < badness(flow) - 0.1 else None
+    best = min(CHOICES[1:], key=lambda choice: at_worst(choice) + choice.harm())
+    return best if at_worst(best) < badness(flow) - 0.1 else None

@@ -47,8 +47,8 @@ class Strip(NamedTuple):
 class Flow:
     """A document's content as one column of strips, and how its pages came out."""
 
-    # In CSS pixels: the usual space between blocks, which a page break hides.
-    HIDDEN_SPACE = 12
+    # In CSS pixels: the space that a page break hides, above a heading and above the rest.
+    ABOVE_HEADING, ABOVE_BLOCK = 26, 12
 
     def __init__(self, pages: list[Any]) -> None:
         sheets = [page._page_box for page in pages]  # noqa: SLF001
@@ -63,7 +63,9 @@ class Flow:
         self.figure_widths: dict[str, float] = {}
         self._glued = self._forced = False
         for sheet in sheets:
-            self._bottom = sheet.content_box_y() - self.HIDDEN_SPACE
+            first = next((it.element_tag for it in sheet.descendants() if _is_line(it)), "")
+            hidden = self.ABOVE_HEADING if first in ("h2", "h3") else self.ABOVE_BLOCK
+            self._bottom = sheet.content_box_y() - hidden
             self._walk(sheet.children[0])
             self.pages.append(((self._bottom - sheet.content_box_y()) / self.room, self._forced))
 
