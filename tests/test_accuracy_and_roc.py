@@ -103,7 +103,7 @@ def test_a_spreadsheet_with_empty_markers(site):
     )
     r = site.results(FILE)
     assert (r["missing"], r["controls"]["mean"], r["auc"]["estimate"]) == (1, 649.25, 0.5)
-    assert "ficaram de fora: 1" in words(site.handout(FILE))
+    assert "Uma linha dos dados ficou de fora" in words(site.handout(FILE))
 
 
 @pytest.mark.parametrize(
