@@ -36,7 +36,7 @@ def test_no_last_page_holds_a_few_lines(tmp_path, lines):
     assert printed(tmp_path, lines)[-1][0].count("linha.") > 4
 
 
-@pytest.mark.parametrize("lines", [17, 19, 21, 30])
+@pytest.mark.parametrize("lines", [16, 17, 22, 30])
 def test_a_heading_and_its_lead_in_stay_with_the_figure_and_leave_no_gap(tmp_path, lines):
     pages = printed(tmp_path, lines, "## Seção\n\nVeja.\n\n![Legenda](f.svg){#fig-a}\n")
     assert {"Seção", "Veja.", "Legenda"} <= set(pages[-1][0])

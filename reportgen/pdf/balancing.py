@@ -31,8 +31,7 @@ class Tightening(NamedTuple):
 
 
 CHOICES = [
-    Tightening(*it)
-    for it in product((1, 0.92, 0.84, 0.76, 0.68), (1, 0.97, 0.93, 1.04, 1.08), (0, 16))
+    Tightening(*it) for it in product((1, 0.92, 0.84, 0.76), (1, 0.97, 0.93, 1.04, 1.08), (0, 16))
 ]
 
 
