@@ -48,7 +48,9 @@ def test_links_overview_and_touch(open_tab, hosted):
 
 
 def test_no_example_slide_overflows(open_tab, example):
-    for deck in sorted(example.glob("*/slides.html")):
+    decks = sorted(example.glob("*/slides.html"))
+    assert len(decks) > 10
+    for deck in decks:
         tab = open_tab(deck.as_uri())
         assert tab.evaluate(CUT_OFF) == [], deck
         tab.close()
