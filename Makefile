@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: course test bench
+.PHONY: course test test-browsers bench
 
 course: .venv/installed
 	@sh tools/system-packages.sh pango
@@ -14,6 +14,10 @@ test: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	PATH="$$PATH:$(CURDIR)/.venv/tools/bin:$(CURDIR)/.venv/verapdf/bin" $(BIN)/pytest -n auto
+
+test-browsers: .venv/installed
+	@sh tools/system-packages.sh pango firefox webkit
+	$(BIN)/pytest tests/other_browsers
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py

@@ -20,6 +20,9 @@ for tool in "$@"; do
     poppler) has_program pdftotext || need poppler-utils poppler ;;
     chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
       need chromium "" ;;
+    firefox) has_program firefox-esr || need firefox-esr "" ;;
+    webkit) { has_program WebKitWebDriver && has_program xvfb-run && has_program xauth; } ||
+      need "webkit2gtk-driver xvfb xauth" "" ;;
     r) Rscript -e 'for (name in c("knitr", "ggplot2", "lattice")) find.package(name)' >/dev/null 2>&1 ||
       need "r-base-core r-cran-knitr r-cran-ggplot2 r-cran-lattice" r ;;
     # Without node, the tests of Moodle's formulas are skipped.

@@ -2,11 +2,12 @@
 
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from reportgen.document.formulas import ROUNDHAND, Formula, serialised
 
-_BARS = {"mover": "overbar", "munder": "underbar"}
+_BARS = {"mover": "top", "munder": "bottom"}
+_SMALL_ACCENTS = tuple("ˆ˜˙¨ˇ˘´`˚")
 _WIDE = {"\u0302": ("widehat", "ˆ"), "~": ("widetilde", "˜")}
 _LONG_ARROWS = {"→": "⟶", "←": "⟵"}
 _LAPS = {"-0.5width": "centred", "-1width": "leftward"}
@@ -40,10 +41,12 @@ def _adjust(element: Element) -> None:
         element.set("mathvariant", "normal")
     elif element.tag in _BARS and element[1].text in ("¯", "\u0332"):
         # Browsers misplace bars, and cannot stretch them.
-        element[1].attrib = {"class": _BARS[element.tag]}
-        element[1].text = "¯" if element.tag == "mover" else "_"
+        element.attrib = {"notation": _BARS[element.tag]}
+        element.tag = "menclose"
+        del element[1]
     elif element.tag == "mover" and element.get("accent") and element[1].tag == "mo":
         _adjust_accent(*element)
+        _lift_accent(element)
     elif element.tag in _BARS and element[1].tag == "mspace":
         # math-core's least width for an arrow's label lifts the label off the arrow.
         element.tag = "mrow"
@@ -68,9 +71,22 @@ def _adjust_accent(base: Element, accent: Element) -> None:
     """Chromium sets a combining accent to the left of its base, and cannot stretch a tilde."""
     if accent.text == "\u20d7":
         accent.text = "→"
-        accent.set("class", "vector")
+        accent.attrib |= {"class": "vector", "lspace": "0", "rspace": "0"}
     elif accent.text in _WIDE and accent.get("stretchy") == "true":
         name, accent.text = _WIDE[accent.text]
         accent.set("stretchy", "false")
         if len("".join(base.itertext())) > 1:
             accent.set("class", f"wide {name}")
+
+
+def _lift_accent(mover: Element) -> None:
+    """Chromium rests an accent's ink on the letter, and WebKit its baseline: give both one box."""
+    base, accent = mover
+    if accent.text not in _SMALL_ACCENTS or accent.get("class"):
+        return
+    mover.remove(accent)
+    # The font draws these from 0.52 to 0.68 em above the baseline.
+    box = SubElement(mover, "mpadded", height="0.26em", depth="0", voffset="-0.42em")
+    box.append(accent)
+    if base.tag == "mi" and not base.attrib and (base.text or "").isalpha():
+        box.set("class", "over-italic")
