@@ -9,7 +9,7 @@ from support import page, pdf_text
 
 ON_SCREEN_ONLY = "nav, .speaker, annotation, mphantom"
 # Bars, braces and accents are drawn to size, and a reader takes them from no text.
-DRAWN = "mover > mo:last-child:not(:only-child), munder > mo:last-child:not(:only-child)"
+DRAWN = ":is(mover, munder) > :is(mo, mpadded[voffset]):last-child:not(:only-child)"
 SAME_SIGNS = str.maketrans("∣‖′−‐", "|∥'--")
 
 
