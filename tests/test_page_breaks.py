@@ -42,6 +42,11 @@ def test_a_heading_and_its_lead_in_stay_with_the_figure_and_leave_no_gap(tmp_pat
     assert {"Seção", "Veja.", "Legenda"} <= set(pages[-1][0])
 
 
+def test_a_lead_in_of_two_paragraphs_stays_with_the_figure(tmp_path):
+    pages = printed(tmp_path, 22, "## Seção\n\nVeja.\n\nCompare.\n\n![Legenda](f.svg){#fig-a}\n")
+    assert {"Seção", "Veja.", "Compare.", "Legenda"} <= set(pages[-1][0])
+
+
 def test_long_code_breaks(tmp_path):
     pages = printed(tmp_path, 12, "```\n" + "código\n" * 45 + "```\n")
     assert [("código" in words) for words, _ in pages] == [True, True]

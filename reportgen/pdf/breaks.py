@@ -7,7 +7,9 @@ LETTERS_IN_A_LINE = 100
 FIGURE_LINES = 14
 TALL_BLOCK = 12
 SHORTEST_LAST_PAGE = 7
-TEXT = ("p", "li", "h2", "h3", "h4")
+LONGEST_LEAD_IN = 4
+HEADINGS = ("h2", "h3", "h4")
+TEXT = ("p", "li", *HEADINGS)
 BLOCKS = (*TEXT, "div", "ul", "ol", "pre", "figure", "blockquote")
 
 
@@ -51,6 +53,22 @@ def _hold_end(parent: Element, wanted: int) -> None:
         return
 
 
+def _hold_lead_ins(parent: Element) -> None:
+    """A few lines between a heading and its figure or table go to the next page with it."""
+    lead_in: list[Element] | None = None
+    for block in parent:
+        if block.tag in HEADINGS:
+            lead_in = []
+        elif lead_in is not None and block.tag == "p":
+            lead_in.append(block)
+        else:
+            is_shown = block.tag == "figure" or {"table", "together"} & {*_classes(block)}
+            if lead_in and is_shown and sum(map(_lines, lead_in)) <= LONGEST_LEAD_IN:
+                for paragraph in lead_in:
+                    add_style(paragraph, "break-inside:avoid;break-after:avoid")
+            lead_in = None
+
+
 def mark_breaks(root: Element) -> None:
     for element in root.iter():
         if element.tag == "p" and _text(element).endswith(":"):
@@ -60,4 +78,5 @@ def mark_breaks(root: Element) -> None:
         ):
             add_style(element, "break-inside:auto")
     for body in root.iter("body"):
+        _hold_lead_ins(body)
         _hold_end(body, SHORTEST_LAST_PAGE)
