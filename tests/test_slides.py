@@ -144,3 +144,10 @@ def test_a_joined_slide_shares_the_one_before_only_if_it_fits(site):
     many = "".join(f"- item {n}\n" for n in range(10))
     slides = slides_of(site, f"## A\num\n\n--- B {{.joined}}\ndois\n\n--- C {{.joined}}\n{many}")
     assert [words(it.h2) for it in slides] == ["A", "C"]
+
+
+def test_a_footnote_sits_at_the_foot_of_a_short_slide(site):
+    deck(site, "## Curto\nTexto.^[Rodapé.]")
+    foot = pdf_text(site.out / "a/slides.pdf", "-x", "0", "-y", "460", "-W", "960", "-H", "45")
+    assert "Rodapé" in foot
+    assert "Texto" not in foot

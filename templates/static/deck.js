@@ -109,7 +109,7 @@ const scaling = new ResizeObserver((changes) => {
 
 // The build has fitted every slide, but each browser sets formulas a little differently.
 function tighten(body) {
-  const room = Number(body.dataset.room);
+  const room = Number(body.dataset.room) - (body.querySelector(".footnotes")?.offsetHeight ?? 0);
   const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
   const overflows = () => body.offsetHeight > room + 4 || [body, ...body.querySelectorAll(".display, .rows")].some(tooWide);
   for (let step = 0; step < 12 && overflows(); step++) {
