@@ -51,7 +51,7 @@ class Spec(BaseModel):
     @classmethod
     def _in_english(cls, node: Any) -> Any:
         node = cls.shorthand(node)
-        return with_english_keys(node, cls.keys()) if isinstance(node, Entries) else node
+        return with_english_keys(node, cls) if isinstance(node, Entries) else node
 
 
 class Abbreviable(Spec):
@@ -107,14 +107,28 @@ def specs_within(*shapes: Any) -> set[type[Spec]]:
     return found
 
 
-def with_english_keys(node: Entries, keys: Words) -> Entries:
+def _key_hint(model: type[Spec], key: str) -> str:
+    """A key that is spelt well may have been written one level too high."""
+    owners = [
+        name
+        for name, shape in shapes_by_key(model).items()
+        if is_spec(shape) and shape.keys().find(key)
+    ]
+    hint = model.keys().suggest(key)
+    if len(owners) != 1 or hint.endswith("?"):
+        return hint
+    return f"it goes inside {owners[0]}, as {owners[0]}: {{{key}: ...}}"
+
+
+def with_english_keys(node: Entries, model: type[Spec]) -> Entries:
     """The entries under their English keys. A key without a value counts as absent."""
+    keys = model.keys()
     english = Entries(place=node.place)
     written: dict[str, Scalar] = {}
     for key, value in node.items():
         name = keys.find(key)
         if name is None:
-            hint = COMMA_HINT if key[:1].isdigit() else keys.suggest(key)
+            hint = COMMA_HINT if key[:1].isdigit() else _key_hint(model, key)
             if ":" in key:
                 hint = "a space must follow the colon"
             fault = Invalid(f"unknown key {key}", hint, place=place_of(key))
