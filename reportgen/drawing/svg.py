@@ -3,6 +3,7 @@
 Letters are outlines, which look the same everywhere. Unseen text over them can be searched and copied.
 """
 
+from functools import lru_cache
 from html import escape
 
 from reportgen.drawing.shapes import Drawing, Glyph, Rectangle, Run, Shape, coordinates
@@ -33,8 +34,14 @@ def _clip_path(name: str, clip: Rectangle) -> str:
     return f'<clipPath id="{name}"><rect x="{x}" y="{y}" width="{width}" height="{height}"/></clipPath>'
 
 
+@lru_cache(64)
+def _rounded(scale_and_turn: tuple[float, ...]) -> str:
+    """Thousands of glyphs share a few of these."""
+    return coordinates(scale_and_turn, 5)
+
+
 def _use(glyph: Glyph) -> str:
-    matrix = coordinates(glyph.matrix, 5)
+    matrix = f"{_rounded(glyph.matrix[:4])} {coordinates(glyph.matrix[4:], 5)}"
     return f'<use href="#{glyph.name}" transform="matrix({matrix})" fill="{glyph.fill}"/>'
 
 

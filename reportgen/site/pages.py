@@ -16,7 +16,7 @@ from reportgen.slides.pagination import paginate
 from reportgen.templating.theme import Theme
 from reportgen.templating.writer import Writer
 from reportgen.web.search import search_script
-from reportgen.web.writer import WebWriter
+from reportgen.web.writer import HandoutWriter, WebWriter
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Document:
         )
 
     def web_handout(self) -> dict[str, bytes]:
-        write = WebWriter()
+        write = HandoutWriter()
         blocks = self._handout_blocks
         files = {
             "index.html": self._handout("layouts/handout.html", write, blocks).encode(),

@@ -86,14 +86,18 @@ class Writer:
                 return "<br>"
             case Link():
                 return self._link(node, "".join(map(self._node, node.children)))
-            case Picture(source, alt):
-                kind = "chart" if isinstance(source, Chart) else "image"
-                width = f' style="width:{node.width:.1%}"' if node.width else ""
-                return f'<img class="{kind}" {self._source(source)}{width} alt="{self._text(alt, None)}">'
+            case Picture():
+                return self._picture(node)
             case Note():
                 self._pending.setdefault(node.number, node)
                 return f'<sup><a href="#note-{node.number}">{node.number}</a></sup>'
         raise NotImplementedError(node.kind)
+
+    def _picture(self, picture: Picture) -> str:
+        kind = "chart" if isinstance(picture.source, Chart) else "image"
+        width = f' style="width:{picture.width:.1%}"' if picture.width else ""
+        alt = self._text(picture.alt, None)
+        return f'<img class="{kind}" {self._source(picture.source)}{width} alt="{alt}">'
 
     def _text(self, text: str, place: Place | None) -> str:
         return escape(text)

@@ -5,10 +5,24 @@ import hashlib
 from reportgen.course.images import Image
 from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
+from reportgen.document.inline import Picture
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Place
 from reportgen.templating.writer import Writer
 from reportgen.web.mathml import for_browser
+
+# Pixels to the point, at which a chart's smallest type, of 8 points, is over 11 pixels.
+LEGIBLE_SCALE = 1.38
+# At that scale it fits a screen of 360 pixels, even when set in by a box or a list.
+NARROW_POINTS = 240
+NARROW_SCREEN = "(max-width: 45em)"
+# The share of the text's width that the usual drawing takes. A chart given less is drawn narrow.
+WIDE_SHARE = 0.85
+
+
+def _drawn(chart: Chart, scale: float) -> Image:
+    drawing = chart.drawing
+    return Image(to_svg(drawing), ".svg", drawing.width * scale, drawing.height * scale)
 
 
 def content_name(data: bytes, suffix: str) -> str:
@@ -28,9 +42,24 @@ class WebWriter(Writer):
         return for_browser(formula)
 
     def _source(self, source: Chart | Image) -> str:
-        if isinstance(source, Chart):
-            drawing = source.drawing
-            source = Image(to_svg(drawing), ".svg", drawing.width * 4 / 3, drawing.height * 4 / 3)
-        name = "figures/" + content_name(source.data, source.suffix)
-        self.files[name] = source.data
-        return f'src="{name}" width="{source.width:.0f}" height="{source.height:.0f}"'
+        return self._file("src", _drawn(source, 4 / 3) if isinstance(source, Chart) else source)
+
+    def _file(self, attribute: str, image: Image) -> str:
+        name = "figures/" + content_name(image.data, image.suffix)
+        self.files[name] = image.data
+        return f'{attribute}="{name}" width="{image.width:.0f}" height="{image.height:.0f}"'
+
+
+class HandoutWriter(WebWriter):
+    """A chart is never shrunk: a narrow screen gets a drawing laid out for it."""
+
+    def _picture(self, picture: Picture) -> str:
+        if not isinstance(chart := picture.source, Chart):
+            return super()._picture(picture)
+        shown, choice = _drawn(chart.sized(NARROW_POINTS), LEGIBLE_SCALE), ""
+        if (picture.width or 1) >= WIDE_SHARE:
+            choice = f'<source media="{NARROW_SCREEN}" {self._file("srcset", shown)}>'
+            shown = _drawn(chart, LEGIBLE_SCALE)
+        alt = self._text(picture.alt, None)
+        image = f'<img class="chart" {self._file("src", shown)} alt="{alt}">'
+        return f"<picture>{choice}{image}</picture>"
