@@ -12,7 +12,7 @@ from reportgen.stats.approximations.target import Target
 from reportgen.stats.distributions import Beta, StudentT
 from reportgen.stats.mean import MeanWithUnknownSd
 from reportgen.stats.proportion import Proportion
-from tests.support import words
+from support import words
 
 ALL = "approximations: [grid, laplace, rejection, resampling, {metropolis: {samples: 300}}]\n"
 COIN = "kind: proportion\nn: 20\ny: 6\npriors: [uniform]\n"

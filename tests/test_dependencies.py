@@ -29,7 +29,9 @@ def imported_in(folder):
             modules |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             modules.add(node.module)
-    beside = set() if folder == "reportgen" else {file.stem for file in files}
+    beside = (
+        set() if folder == "reportgen" else {it for f in files for it in (f.stem, f.parent.name)}
+    )
     own = {"reportgen", *beside, *sys.stdlib_module_names}
     return {module.partition(".")[0] for module in modules} - own
 

@@ -172,7 +172,7 @@ def test_the_files_of_an_exam(site):
     paper, key = (pdf_text(site.out / folder / "GRR01.pdf") for folder in ("students", "keys"))
     rows = key_rows(site)
     p_positive, ppv, npv = diagnostic(
-        *numbers_in(re.search("prevalência de.*?especificidade é \\S+", paper)[0])
+        *numbers_in(re.search("prevalência (?:de|é).*?especificidade é \\S+", paper)[0])
     )
     assert [float(read_portuguese(row["answer"])) for row in rows[:3]] == pytest.approx(
         [p_positive, ppv, npv]
@@ -282,7 +282,7 @@ def test_the_moodle_bank(site):
     cloze = by_type["cloze"].findtext("questiontext/text")
     first, choice, last = re.findall(r"\{(\d+):(NUMERICAL|MULTICHOICE_VS):(.*?)\}", cloze)
     expected = diagnostic(
-        *numbers_in(re.search("prevalência de.*?especificidade é \\S+", cloze, re.DOTALL)[0])
+        *numbers_in(re.search("prevalência (?:de|é).*?especificidade é \\S+", cloze, re.DOTALL)[0])
     )
     value, tolerance = map(float, re.fullmatch(r"=([\d.]+):([\d.e-]+)", last[2]).groups())
     assert value == pytest.approx(expected[2]) and value + tolerance < 1

@@ -88,9 +88,9 @@ def test_closed_and_open_parts_share_their_numbers(site):
     for variant in variants:
         text, key = (shown(variant.findtext(f"{it}/text")) for it in ("questiontext", "graderinfo"))
         assert re.search(r"\(a\).*\(b\).*\(c\) Explique", text) and "Assim" not in text
-        npv = diagnostic(*numbers_in(re.search(r"prevalência de.*?especificidade é \S+", text)[0]))[
-            2
-        ]
+        npv = diagnostic(
+            *numbers_in(re.search(r"prevalência (?:de|é).*?especificidade é \S+", text)[0])
+        )[2]
         stated = re.search(r"Resposta: (\S+) \(tolerância", key)[1]
         assert numbers_in(stated) == pytest.approx([npv], abs=0.001)
         assert re.search(r"Resposta: [A-E] .*Assim", key)

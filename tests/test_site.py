@@ -105,7 +105,7 @@ def test_a_new_course_builds_as_it_is(started, monkeypatch):
     assert "8,41%" in pdf_text(started / "output/aula-1/slides.pdf")
     for workflow in (".github/workflows/pages.yml", ".gitlab-ci.yml"):
         text = (started / workflow).read_text()
-        assert re.findall("pip install (.*)", text) == ['"git+$REPORTGEN_REPOSITORY"']
+        assert re.findall("(?m)^[^#\n]*pip install (.*)", text) == ['"git+$REPORTGEN_REPOSITORY"']
         assert "REPORTGEN_REPOSITORY: https://example.org/a/reportgen.git" in text
 
 

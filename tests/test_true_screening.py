@@ -239,7 +239,7 @@ def test_a_roc_handout_says_only_what_is_true(site):
             f"A AUC é {N}": lambda c, auc: near(auc, area(c)),
             "um só valor em um dos grupos": lambda c: 1 in (len(c.cases), len(c.controls)),
             "se reduz a um ponto": lambda c: area(c) in (0, F(1, 2), 1),
-            rf"DeLong \[{N}; {N}\]\. O intervalo contém": lambda c, low, high: (
+            rf"\[{N}; {N}\], pelo método de DeLong\. O intervalo contém": lambda c, low, high: (
                 low <= F(1, 2) <= high
             ),
             "A área é menor que": lambda c: area(c) < F(1, 2),

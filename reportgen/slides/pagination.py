@@ -117,14 +117,14 @@ def paginate(blocks: Iterable[Block], title: Inlines, measure: Measure) -> list[
     shown: Blocks = linked_within(for_medium(blocks, "slides"))
     paginator = _Paginator(Ruler(measure, (Paragraph(title), *shown)))
     problems: list[Problem] = []
-    slides: list[Slide] = []
+    slides: list[tuple[Slide, str]] = []
     number = 1  # the cover's
     for written in paginator.joined(as_written(withholding(shown), title)):
         with collecting(problems):
             for page in paginator.pages(written):
                 number += 1
                 for extra, slide in enumerate(paginator.for_teacher(page)):
-                    slides.append(paginator.finished(slide, f"{number}{letters(extra)}"))
+                    slides.append((slide, f"{number}{letters(extra)}"))
     if problems:
         raise Refused(*problems)
-    return slides
+    return [paginator.finished(*numbered) for numbered in slides]
