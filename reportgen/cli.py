@@ -172,11 +172,11 @@ def serve(source: Path, port: int | None, lang: str | None, teacher: bool, run_c
 )
 def init(folder: Path, repository: str | None) -> None:
     """Start a course in DIR, with workflows that publish it."""
-    from reportgen.starter.course import installed_from, start_course
+    from reportgen.starter.course import as_argument, installed_from, start_course
 
     repository = repository or installed_from()
     start_course(folder, repository)
-    say(f"started a course in {folder}; see it with: reportgen serve {folder}")
+    say(f"started a course in {folder}; see it with: reportgen serve {as_argument(folder)}")
     if not repository:
         say("before publishing, set REPORTGEN_REPOSITORY in the workflow to reportgen's git URL")
 

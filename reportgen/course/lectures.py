@@ -37,6 +37,10 @@ from reportgen.reading.yaml_tree import read_yaml
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
+# Too few dashes, too many, or what a word processor makes of them.
+_DASHES = r"(?:-(?:[ \t]?-)+|-*[\u2010-\u2015\u2212][-\u2010-\u2015\u2212]*)[ \t]*"
+_BAD_OPENING = re.compile(rf"\s*(?P<dashes>{_DASHES}|-[ \t]*(?=\n))\n\s*[\w-]+:\s")
+_BAD_CLOSING = re.compile(rf"^{_DASHES}$", re.MULTILINE)
 # An address is in angle brackets, or has no spaces, or ends at the suffix of a source.
 _LINKS = [
     re.compile(rf"(?:\]\(|\]:|\\href\{{)\s*{address}(#?)")
@@ -166,13 +170,25 @@ class Head(NamedTuple):
     lines: int
 
 
+def _bad_dashes(text: Text, at: int, verb: str) -> Invalid:
+    place = text.place(text.content.count("\n", 0, at) + 1)
+    message = f"the front matter {verb} with {place.excerpt.strip()}"
+    return Invalid(message, "write exactly three hyphens: ---", place=place)
+
+
 def read_head(text: Text) -> Head | None:
     """None for a Markdown file without front matter, which is not published."""
     path, start = Path(text.name), text.place(1)
     if not (opening := _OPENING.match(text.content)):
+        if mistyped := _BAD_OPENING.match(text.content):
+            raise _bad_dashes(text, mistyped.start("dashes"), "opens")
         node = as_notebook(Entries(place=start), FrontMatter.keys(), path.stem)
         return Head(read_spec(FrontMatter, node), node, 0) if is_notebook(path) else None
-    if not (closing := _CLOSING.search(text.content, opening.end())):
+    closing = _CLOSING.search(text.content, opening.end())
+    end = closing.start() if closing else len(text.content)
+    if mistyped := _BAD_CLOSING.search(text.content, opening.end(), end):
+        raise _bad_dashes(text, mistyped.start(), "closes")
+    if not closing:
         raise Invalid(
             "the front matter is never closed", "end it with a line of ---", place=text.place(1)
         )

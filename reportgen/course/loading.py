@@ -24,7 +24,7 @@ from reportgen.course.lectures import (
 from reportgen.course.names import file_name
 from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
 from reportgen.course.settings import Settings, read_design
-from reportgen.problems import Invalid, Place, Problem, collecting, suggestion
+from reportgen.problems import Invalid, Place, Problem, Refused, collecting, suggestion
 from reportgen.reading.files import Text, composed, file_in_course, read_text
 from reportgen.reading.keywords import slug
 from reportgen.reading.nodes import Entries
@@ -38,6 +38,18 @@ _LABEL = re.compile(r"(?:#\| *label: *|#|\\label\{)([\w-]+)")
 def _with_variants(items: Iterable[Item | None]) -> list[Scenario]:
     groups = (item.variants if isinstance(item, Batch) else [item] for item in items)
     return [item for group in groups for item in group if isinstance(item, Scenario)]
+
+
+def _with_quoted_accent(text: Text) -> Text:
+    """YAML would take the colour in `accent: #7a1fa2` for a comment."""
+
+    def quoted(line: re.Match[str]) -> str:
+        is_accent = Settings.keys().find(line[1]) == "accent"
+        return f'{line[1]}:{line[2]}"{line[3]}"' if is_accent else line[0]
+
+    return Text(
+        text.name, re.sub(r"(?m)^(\w[\w -]*):([ \t]+)(#\w+)(?=\s*(?:#|$))", quoted, text.content)
+    )
 
 
 class Course:
@@ -63,7 +75,8 @@ class Course:
         return read_text(file_in_course(path.name, path.parent, self.sources.root))
 
     def _read_settings(self) -> tuple[Settings, Image | None]:
-        node = read_yaml(self._text(self.sources.settings)) if self.sources.settings else None
+        path = self.sources.settings
+        node = read_yaml(_with_quoted_accent(self._text(path))) if path else None
         settings = Settings() if node is None else read_spec(Settings, node)
         try:
             return settings, read_image(
@@ -231,6 +244,13 @@ class Course:
             raise Invalid(f"there is no scenario {name}", suggestion(id, ids) if ids else "")
         return ids[id]
 
+    def _needed_scenario(self, path: Path) -> Scenario | Batch | None:
+        """A faulty one stops whatever needs it, and adds nothing: `problems` has its faults."""
+        found = self._scenario(path)
+        if not found and self.sources.name(path) in self.failed:
+            raise Refused
+        return found
+
     def find_scenario(self, name: str) -> Scenario:
         """A scenario by its name, or a variant as batch/variant."""
         batch, _, variant = name.partition("/")
@@ -239,8 +259,10 @@ class Course:
             and slug(batch) in self._paths_by_id
             and not variant.lower().endswith(SCENARIO_SUFFIXES)
         )
-        found = self._scenario(self.path_of(batch if in_batch else name))
+        found = self._needed_scenario(self.path_of(batch if in_batch else name))
         if isinstance(found, Batch):
+            if {f"{found.id}/{variant}", f"{found.id}/{slug(variant)}"} & {*found.faulty}:
+                raise Refused
             variants = {one.id.partition("/")[2]: one for one in found.variants}
             found = variants.get(variant) or variants.get(slug(variant))
             if not found:
@@ -249,7 +271,7 @@ class Course:
                     suggestion(variant, variants),
                 )
         if not found:
-            raise Invalid(f"{name} is an exam, or a scenario with problems of its own")
+            raise Invalid(f"{name} is an exam", "name a scenario")
         return found
 
     def _find_page(self, folder: Path, address: str) -> str | None:
@@ -261,7 +283,7 @@ class Course:
             if built or composed(self.sources.name(path)) == composed(
                 self.sources.name(folder / address)
             ):
-                target = self._head(path) if is_lecture(path) else self._scenario(path)
+                target = self._head(path) if is_lecture(path) else self._needed_scenario(path)
                 if target and target.spec.publish:
                     return slug(path.stem)
         return None

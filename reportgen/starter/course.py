@@ -2,6 +2,8 @@
 
 import json
 import re
+import shlex
+import sys
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
@@ -29,6 +31,15 @@ def installed_from() -> str | None:
     if "vcs_info" not in origin or not origin["url"].startswith("https://"):
         return None
     return f"{re.sub(r'//[^/]*@', '//', origin['url'])}@{origin['vcs_info']['commit_id']}"
+
+
+def as_argument(folder: Path) -> str:
+    """The folder as it must be typed in a command."""
+    name = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    if re.fullmatch(r"[\w./:-]+", name):
+        return name
+    # cmd.exe knows no single quotes.
+    return f'"{name}"' if sys.platform == "win32" else shlex.quote(name)
 
 
 def start_course(folder: Path, repository: str | None) -> None:

@@ -12,6 +12,7 @@ from reportgen.formats import Numbers
 from reportgen.markup import shield
 from reportgen.quantities import compare
 from reportgen.reading.files import Text
+from reportgen.templating.commands import KnownNames
 from reportgen.templating.faults import Unknown
 from reportgen.templating.filters import (
     as_text,
@@ -39,6 +40,7 @@ def html_environment(overrides: Mapping[str, Text], numbers: Numbers, **options:
         keep_trailing_newline=True,
         **({"trim_blocks": True, "lstrip_blocks": True} | options),
     )
+    environment.add_extension(KnownNames)
     formats = (numbers.number, numbers.percent, numbers.fixed, numbers.odds, numbers.odds_to_one)
     environment.filters |= {show.__name__: for_numbers(show) for show in formats}
     environment.filters["date"] = partial(long_date, language=numbers.language)

@@ -1,32 +1,54 @@
 """A failure inside a template or a lecture, as a fault at its line."""
 
+import difflib
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
+from jinja2.exceptions import SecurityError
+from pydantic import BaseModel
 
 from reportgen.problems import Invalid, Place, suggestion
 from reportgen.reading.files import Text
+from reportgen.templating.rewording import reworded
 from reportgen.templating.sandbox import ORIGINAL
 from reportgen.templating.steps import counting_steps
+
+_NO_VALUE = "there is no value named "
 
 
 class Unknown(StrictUndefined):
     """An unknown name, which fails with the nearest known one."""
 
     def __init__(self, hint: str | None = None, **lookup: Any) -> None:
-        if not hint and isinstance(name := lookup.get("name"), str):
+        name, is_private = lookup.get("name"), lookup.get("exc") is SecurityError
+        if not hint and isinstance(name, int):
+            hint = f"there is no item {name}\nthe items of a list count from 0"
+        elif (is_private or not hint) and isinstance(name, str):
             names = _names_in(lookup.get("obj"))
-            hint = f"there is no value named {name}\n{suggestion(name, names) if names else ''}"
+            hint = f"{_NO_VALUE}{name}\n{suggestion(name, names) if names else ''}"
         super().__init__(hint, **lookup)
 
 
 def _names_in(owner: object) -> list[str]:
     ours = type(owner).__module__.startswith("reportgen")
     known = owner if isinstance(owner, Mapping) else dir(owner) if ours else []
-    return [str(key) for key in known if not str(key).startswith("_")]
+    names = [str(key) for key in known if not str(key).startswith("_")]
+    if isinstance(owner, Mapping):
+        return names
+    return [name for name in names if not name.isupper() and name not in dir(BaseModel)]
+
+
+def _nearest_in_scope(name: str, error: Exception, sources: Mapping[str, Text]) -> str:
+    """Jinja gives a template's variables to its frames in the traceback, for debuggers."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    scopes = [dict(it.f_locals) for it in frames if it.f_code.co_filename in sources]
+    names = _names_in(scopes[-1]) if scopes else []
+    # Where the name is in scope, it was looked for inside another value.
+    nearest = [] if name in names else difflib.get_close_matches(name, names, n=1)
+    return suggestion(name, nearest) if nearest else ""
 
 
 @contextmanager
@@ -57,6 +79,10 @@ def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
             message = f"there is no template {error.name}"
         elif isinstance(error, RecursionError):
             message, hint = "this template uses itself", f"to build on ours, name {ORIGINAL}..."
+        elif message.startswith(_NO_VALUE):
+            hint = hint or _nearest_in_scope(message.removeprefix(_NO_VALUE), error, sources)
+        elif ours := reworded(message, error):
+            message, _, hint = ours.partition("\n")
         elif not isinstance(error, TemplateError):
             message = f"this cannot be worked out: {message}"
         raise Invalid(message, hint, place=places[-1]) from error

@@ -20,6 +20,7 @@ from reportgen.markup.setting import Surroundings
 from reportgen.problems import Invalid
 from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words, slug
+from reportgen.templating.braces import check_braces
 from reportgen.templating.exercises import Exercise
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
@@ -166,6 +167,7 @@ def _abstract(lecture: Lecture) -> Iterator[Line]:
 
 
 def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
+    check_braces(lecture.text, lecture.front_lines, lecture.scenarios)
     return [*_abstract(lecture), *filled_lines(lecture.text, lecture.front_lines, theme, values)]
 
 
