@@ -162,8 +162,8 @@ def test_the_teachers_edition_has_them_and_needs_its_own_folder(course):
         ("[a](triagem.yaml)", 5, "no page"),
         ("[a](#nada)", 5, "no heading"),
         ("x[^a]", 5, "no text"),
-        ("{{ t.__class__.__init__ }}", 5, "unsafe"),
-        ("{{ t.test.parse_file('x') }}", 5, "unsafe"),
+        ("{{ t.__class__.__init__ }}", 5, "no value named"),
+        ("{{ t.test.parse_file('x') }}", 5, "no value named"),
         ('{% include "../triagem.yaml" %}', 5, "no template"),
     ],
 )

@@ -38,6 +38,8 @@ def _names_in(owner: object) -> list[str]:
     names = [str(key) for key in known if not str(key).startswith("_")]
     if isinstance(owner, Mapping):
         return names
+    if isinstance(owner, BaseModel):  # an input's methods are for reading it
+        names = [name for name in names if not callable(getattr(type(owner), name, None))]
     return [name for name in names if not name.isupper() and name not in dir(BaseModel)]
 
 
