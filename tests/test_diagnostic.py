@@ -96,6 +96,10 @@ def test_any_handout_builds_and_its_formulas_check(
     assert "nan" not in words(web).lower().split()
 
 
+def test_a_test_that_is_always_wrong_has_a_nomogram_with_no_line(site):
+    assert "Nomograma" in words(site.handout(scenario(0.02, 0, 0, "sections: [nomogram]")))
+
+
 def test_impossible_evidence_is_undefined_and_explained(site):
     impossible = scenario(0, 0.9, 1)
     assert site.results(impossible)["ppv"] is None

@@ -153,6 +153,8 @@ class Canvas:
 
     def legend(self, entries: Sequence[tuple[Key, str]], left: float = 0) -> None:
         """Add rows of keys above everything drawn, where they can hide nothing."""
+        if not entries:
+            return
         rows: list[list[tuple[float, Key, str]]] = [[]]
         if self.lines > 1:
             whole = sum(37 + lettering.width(label, TYPE_SIZE) for _, label in entries) - 14
