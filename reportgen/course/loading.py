@@ -64,7 +64,7 @@ class Course:
         self.exams: dict[Path, Entries] = {}
         self._scenarios: dict[Path, Scenario | Batch | None] = {}
         self.settings, self.logo = self._read_settings()
-        self.design = read_design(self.settings, sources)
+        self.design = read_design(self.settings, sources, self.files_for(sources.root))
         chosen = (self._item(path) for path in sources.chosen if lectures or not is_lecture(path))
         self.items: list[Item] = [item for item in chosen if item]
 

@@ -7,7 +7,9 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from reportgen.course.discovery import Sources
+from reportgen.course.files import NamedFiles
 from reportgen.course.order import ORDER_KEY
+from reportgen.course.styles import CUSTOM, Styles
 from reportgen.drawing import palette
 from reportgen.problems import Invalid
 from reportgen.reading.fields import (
@@ -95,13 +97,21 @@ class Design:
     accent: str = palette.ACCENT
     macros: tuple[tuple[str, str], ...] = ()
     templates: tuple[tuple[str, Text], ...] = ()
+    # The images and fonts of custom.css, by their paths from the assets folder.
+    assets: tuple[tuple[str, bytes], ...] = ()
 
 
-def read_design(settings: Settings, sources: Sources) -> Design:
-    templates = [
-        (name, read_text(file_in_course(sources.name(path), sources.root, sources.root)))
+def read_design(settings: Settings, sources: Sources, files: NamedFiles) -> Design:
+    templates = {
+        name: read_text(file_in_course(sources.name(path), sources.root, sources.root))
         for name, path in sorted(sources.templates.items())
-    ]
+    }
+    styles = Styles(files)
+    if custom := templates.get(CUSTOM):
+        templates[CUSTOM] = Text(custom.name, styles.resolved(custom))
     return Design(
-        palette.legible(settings.accent), tuple(settings.macros.items()), tuple(templates)
+        palette.legible(settings.accent),
+        tuple(settings.macros.items()),
+        tuple(templates.items()),
+        tuple(styles.assets.items()),
     )

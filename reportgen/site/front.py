@@ -49,11 +49,12 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
         FRONT_PAGE: theme.layout(
             "layouts/front.html", documents=documents, write=write, **context.about()
         ),
-        "assets/site.css": theme.stylesheet("content", "screen", "site"),
+        "assets/site.css": theme.web_stylesheet("content", "screen", "site"),
         "assets/site.js": theme.layout("static/site.js"),
         "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
-        "assets/deck.css": theme.stylesheet("content", "screen", "slides", "deck"),
+        "assets/deck.css": theme.web_stylesheet("content", "screen", "slides", "deck"),
         "assets/deck.js": "\n".join(theme.layout(f"static/{name}.js") for name in DECK_SCRIPTS),
     }
     fonts = {f"assets/fonts/{name}": font_file(name).read_bytes() for name in FONTS}
-    return {name: text.encode() for name, text in texts.items()} | fonts | write.files
+    own = {f"assets/{name}": data for name, data in context.design.assets}
+    return {name: text.encode() for name, text in texts.items()} | fonts | own | write.files

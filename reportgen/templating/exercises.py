@@ -94,8 +94,8 @@ class Exercise:
             problem = f"{own}\n\n{self._wording.assumptions(own, worded)}"
         parts = [self._part(*pair) for pair in pairs]
         # Not through `Sections.render`, which would rename letters in the lecturer's own formulas.
-        template = self._sections.theme.markdown.get_template("sections/exercise.md")
         with template_faults(self._sections.theme.sources):
+            template = self._sections.theme.markdown.get_template("sections/exercise.md")
             return template.render(
                 self._sections.context,
                 problem=Markup(problem),

@@ -17,6 +17,7 @@ from reportgen.markup.lines import Line
 from reportgen.problems import Invalid, suggestion
 from reportgen.reading.keywords import slug
 from reportgen.templating.bibliography import Bibliography
+from reportgen.templating.faults import template_faults
 from reportgen.templating.theme import Theme
 
 
@@ -52,10 +53,11 @@ class NumberedWorks(Works):
         shown, hidden = ([key for key in entries if (key in secret) == it] for it in (False, True))
         self._numbers = {key: str(at) for at, key in enumerate(shown, 1)}
         self._numbers |= {key: f"S{at}" for at, key in enumerate(hidden, 1)}
-        listing = theme.markdown.get_template("sections/references.md").render(
-            references=[entries[key] for key in shown], hidden=[entries[key] for key in hidden]
-        )
-        self._anchor = slug(next(line for line in listing.split("\n") if line.startswith("#")))
+        with template_faults(theme.sources):
+            listing = theme.markdown.get_template("sections/references.md").render(
+                references=[entries[key] for key in shown], hidden=[entries[key] for key in hidden]
+            )
+        self._anchor = slug(next((it for it in listing.split("\n") if it.startswith("#")), ""))
         self.listing = [Line(text, lecture.text.place(1)) for text in ["", *listing.split("\n")]]
 
     def resolved(self, blocks: Blocks) -> Blocks:

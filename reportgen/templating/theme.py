@@ -1,16 +1,22 @@
 """A course's templates and macros, compiled once and kept for all of its documents."""
 
+from base64 import b64encode
 from functools import lru_cache
 from typing import Any
 
+from reportgen.course.css_syntax import has_jinja
 from reportgen.course.settings import Design
+from reportgen.course.styles import CUSTOM
 from reportgen.document.content import Content
 from reportgen.formats import Numbers
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.parser import Parser
 from reportgen.markup.setting import Setting, Surroundings
+from reportgen.problems import Invalid
 from reportgen.templating.environment import html_environment, markdown_environment
 from reportgen.templating.faults import template_faults
+
+NAMES = "sections/_names.md"
 
 
 class Theme:
@@ -21,9 +27,13 @@ class Theme:
         self.markdown = markdown_environment(overrides, numbers)
         self.html = html_environment(overrides, numbers)
         with template_faults(self.sources):
-            self.names: dict[str, str] = vars(
-                self.markdown.get_template("sections/_names.md").module
-            )["names"]
+            ours, own = (
+                getattr(self.markdown.get_template(name).module, "names", {})
+                for name in (f"reportgen/{NAMES}", NAMES)
+            )
+        if not isinstance(own, dict):
+            raise Invalid("names must be a mapping", place=overrides[NAMES].place(1))
+        self.names: dict[str, str] = ours | own
         self.html.globals |= {"accent": design.accent, "names": self.names}
         self.converter = Converter(dict(design.macros), numbers.decimal_sign == ",")
         self.stylesheet = lru_cache(self._stylesheet)
@@ -37,8 +47,22 @@ class Theme:
         setting = Setting(self.converter, self.numbers.decimal_sign, content.charts, surroundings)
         return Parser(setting, self.names)
 
+    def web_stylesheet(self, *names: str) -> str:
+        """For the assets folder, where the design's images and fonts lie too."""
+        ours = "".join(self.layout(f"static/{name}.css") for name in names)
+        custom = dict(self.design.templates).get(CUSTOM)
+        if custom and not has_jinja(custom.content):
+            return ours + custom.content
+        return ours + self.layout(CUSTOM)
+
     def _stylesheet(self, *names: str) -> str:
-        return "".join(self.layout(f"static/{name}.css") for name in (*names, "custom"))
+        """For a PDF: it holds its own images and fonts."""
+        css = self.web_stylesheet(*names)
+        for name, data in self.design.assets:
+            # WeasyPrint tells the other formats by their content.
+            kind = "image/svg+xml" if name.endswith(".svg") else "application/octet-stream"
+            css = css.replace(f"url({name}", f"url(data:{kind};base64,{b64encode(data).decode()}")
+        return css
 
 
 @lru_cache(8)
