@@ -68,7 +68,8 @@ def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
             for frame in traceback.extract_tb(error.__traceback__)
         ]
         if isinstance(error, TemplateSyntaxError):
-            frames.append((error.filename or "", error.lineno))
+            # For an unclosed comment or raw block, Jinja gives the file as the name.
+            frames.append((error.filename or error.name or "", error.lineno))
         places: list[Place] = [
             sources[name].place(line) for name, line in frames if name in sources
         ]
