@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from scipy import signal, stats
+from support import words
 
 from reportgen.stats.approximations import independent, metropolis, normal
 from reportgen.stats.approximations.summaries import effective_size
@@ -12,7 +13,6 @@ from reportgen.stats.approximations.target import Target
 from reportgen.stats.distributions import Beta, StudentT
 from reportgen.stats.mean import MeanWithUnknownSd
 from reportgen.stats.proportion import Proportion
-from support import words
 
 ALL = "approximations: [grid, laplace, rejection, resampling, {metropolis: {samples: 300}}]\n"
 COIN = "kind: proportion\nn: 20\ny: 6\npriors: [uniform]\n"

@@ -17,7 +17,8 @@ from reportgen.stats.approximations.summaries import autocorrelation
 from reportgen.stats.approximations.target import Array
 from reportgen.stats.distributions import Distribution, Normal
 from reportgen.stats.mean import MeanWithUnknownSd
-from reportgen.stats.windows import bulk, padded, peak, trace
+from reportgen.stats.spans import padded
+from reportgen.stats.windows import bulk, peak, trace
 
 BARS = Swatch(palette.tint(palette.ABSENT, 0.35), Pen(palette.PAPER, 0.4))
 THIN = Pen(palette.ACCENT, 0.6)

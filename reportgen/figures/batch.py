@@ -13,7 +13,7 @@ from reportgen.figures.panels import level_titles
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.figures.space import Space
 from reportgen.formats import Numbers
-from reportgen.stats.windows import padded
+from reportgen.stats.spans import padded
 
 MOST_NAMED = 30
 MOST_ON_SLIDE = 18

@@ -13,7 +13,8 @@ from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Bayes
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.intervals import Interval
-from reportgen.stats.windows import View, bulk, padded, peak, trace, window
+from reportgen.stats.spans import padded
+from reportgen.stats.windows import View, bulk, peak, trace, window
 
 PENS = (PRIOR, LIKELIHOOD, POSTERIOR)
 

@@ -13,7 +13,7 @@ from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Likelihood
 from reportgen.stats.likelihood import Cut, likelihood_interval
 from reportgen.stats.model import Model
-from reportgen.stats.windows import Window, padded
+from reportgen.stats.spans import Window, padded
 
 BRACKET = Pen(palette.INK, 1.1)
 MARK = Dot(palette.LIKELIHOOD)

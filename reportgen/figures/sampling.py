@@ -18,6 +18,7 @@ from reportgen.stats.distributions import Distribution, Normal
 from reportgen.stats.intervals import Interval
 from reportgen.stats.significance import ExactTest
 from reportgen.stats.simulation import Histogram
+from reportgen.stats.spans import padded
 
 PALE = Swatch(palette.tint(palette.ABSENT, 0.3))
 DARK = Swatch(palette.INK)
@@ -166,7 +167,7 @@ def predictive(
     else:
         curves = [law for law in laws if isinstance(law, Distribution)]
         ends = [end for law in curves[: 1 if vague else 2] for end in windows.bulk(law)]
-        span = windows.padded(min(ends), max(ends), curves[0].SUPPORT)
+        span = padded(min(ends), max(ends), curves[0].SUPPORT)
         top = 1.12 * max(windows.peak(law, *span) for law in curves)
         plot = Plot(space.canvas(155), numbers, Axis(*span, x_label), Axis(0, top, y_label))
         for law, pen in zip(curves, pens, strict=False):
@@ -189,7 +190,7 @@ def intervals(
     ]
     if theta0 is not None and abs(theta0 - ends[1]) < 2 * (max(ends) - min(ends)):
         ends.append(theta0)
-    low, high = windows.padded(min(ends), max(ends), (-math.inf, math.inf))
+    low, high = padded(min(ends), max(ends), (-math.inf, math.inf))
     names = [
         lettering.wrap(
             name, TICK_SIZE, min(0.55 * space.width, 150 if space.on_paper else 220), max_lines=1

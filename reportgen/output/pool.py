@@ -21,7 +21,7 @@ SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
 # Composed documents wait in memory to be printed, so only so many may.
 MAX_BACKLOG = 40
 # Imports and page layout make millions of objects; collecting at Python's usual pace wastes time.
-GC_THRESHOLDS = (100_000, 3, 3)
+GC_THRESHOLDS = (300_000, 3, 3)
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Task:
     # Called in this process with the function's result.
     then: Callable[[Any], None]
     prints: bool = False
+    # Its helper still counts as idle: it will be ready before this process could load as much.
+    only_loads: bool = False
 
 
 Answer = tuple[Any, list[Problem]]
@@ -62,6 +64,11 @@ def attempt(function: Callable[[Any], Any], argument: Any, place: Place | None) 
     ]
 
 
+def _sweep() -> None:
+    """A finished layout is all garbage. Collected now, it is never traced while still in use."""
+    gc.collect(1)
+
+
 def _help(connection: Any, prints: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*GC_THRESHOLDS)
@@ -72,6 +79,7 @@ def _help(connection: Any, prints: bool) -> None:
     try:
         while True:
             connection.send(attempt(*connection.recv()))
+            _sweep()
     except (EOFError, OSError):
         return
 
@@ -143,6 +151,8 @@ class Pool:
                     return
                 self._changed.notify_all()
             result, problems = answer or attempt(task.function, task.argument, task.place)
+            if task.prints and not answer:
+                _sweep()
             if not problems:
                 with collecting(problems, task.place):
                     task.then(result)
@@ -164,7 +174,8 @@ class Pool:
                 if self._closed:
                     return
                 task = next(queue for queue in queues if queue).popleft()
-                self._idle, self._away = self._idle - 1, self._away + 1
+                taken = not task.only_loads
+                self._idle, self._away = self._idle - taken, self._away + 1
             try:
                 connection.send((task.function, task.argument, task.place))
                 answer = connection.recv()
@@ -175,6 +186,6 @@ class Pool:
                 )
                 alive, answer = False, (None, [died.problem(task.place)])
             with self._changed:
-                self._idle, self._away = self._idle + alive, self._away - 1
+                self._idle, self._away = self._idle + taken - (not alive), self._away - 1
                 self._answers.append((task, answer))
                 self._changed.notify_all()

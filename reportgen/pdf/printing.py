@@ -21,7 +21,7 @@ from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.placeholders import Placeholders
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.pdf.volumes import written
-from reportgen.problems import Invalid, Problem, Refused, collecting
+from reportgen.problems import Invalid, Problem, Refused
 from reportgen.resources import FONTS, font_file
 
 NUMERALS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
@@ -177,10 +177,4 @@ def try_out(sheet: Sheet, restyled: bool) -> None:
     font_files_for(sheet.html)
     measure([it for it in sheet.pictures.values() if isinstance(it, PlacedFormula)])
     if (restyled or has_svg) and load_weasyprint():
-        print_pdf(sheet)
-
-
-def rehearse(sheet: Sheet) -> None:
-    """Print a sheet only to load what printing needs. Any fault will show again in a real one."""
-    with collecting([]):
         print_pdf(sheet)

@@ -10,7 +10,8 @@ from reportgen.output.manifest import Record
 from reportgen.output.pool import PAGES_PER_HELPER, SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
 from reportgen.pdf.merging import merged
-from reportgen.pdf.printing import print_pdf, rehearse
+from reportgen.pdf.printing import print_pdf
+from reportgen.pdf.rehearsal import rehearse
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Problem, collecting
 from reportgen.site.context import SiteContext
@@ -55,8 +56,7 @@ class Builder:
         """A helper loads the styles and the fonts while the first document is being composed."""
         with collecting([]):
             css = theme_for(context.design, context.language(), 3).stylesheet("content", "paper")
-            sheet = Sheet('<html lang="en"><title>a</title><h2>a</h2><p>a <i>a</i>', css, {})
-            self.pool.add(Task(rehearse, sheet, None, lambda _: None, prints=True))
+            self.pool.add(Task(rehearse, css, None, lambda _: None, prints=True, only_loads=True))
 
     def _deliver(self, listings: dict[str, dict[str, str]], job: Job, composed: Composed) -> None:
         listings[job.item.id] = composed.listing

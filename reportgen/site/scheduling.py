@@ -1,6 +1,6 @@
 """The order in which a pool composes a plan's documents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,24 +21,32 @@ def compose_all(
     compose: Callable[[Job], Composed],
     deliver: Callable[[Job, Composed], None],
 ) -> list[Problem]:
-    """Overviews come last, since their variants' jobs find what they compare."""
+    """An overview waits until its variants' jobs have found what it compares, not for their PDFs."""
     # By the batch's source, then by the variant's id.
     headlines: defaultdict[str, dict[str, list[Headline]]] = defaultdict(dict)
+    overviews = {job.item.source: job for job in jobs if isinstance(job.item, Batch)}
+    others = [job for job in jobs if not isinstance(job.item, Batch)]
+    awaited = Counter(job.item.source for job in others)
+
+    def add(job: Job, compared: dict[str, list[Headline]]) -> None:
+        products = tuple(name for name in job.products if not job.is_bound(name))
+        own = replace(job, products=products, headlines=compared)
+        pool.add(Task(compose, own, job.item.place, partial(delivered, job)))
 
     def delivered(job: Job, composed: Composed) -> None:
+        source = job.item.source
         if composed.headlines:
-            headlines[job.item.source][job.item.id] = composed.headlines
+            headlines[source][job.item.id] = composed.headlines
         deliver(job, composed)
+        awaited[source] -= 1
+        if not awaited[source] and source in overviews:
+            add(overviews.pop(source), headlines.pop(source, {}))
 
     compute_shared(job.item for job in jobs)
-    problems = []
-    for overviews in (False, True):
-        for job in (job for job in jobs if isinstance(job.item, Batch) == overviews):
-            own = replace(
-                job,
-                products=tuple(name for name in job.products if not job.is_bound(name)),
-                headlines=headlines.pop(job.item.source, {}) if overviews else {},
-            )
-            pool.add(Task(compose, own, job.item.place, partial(delivered, job)))
-        problems += problems_of(pool)
-    return problems
+    for job in others:
+        add(job, {})
+    problems = problems_of(pool)
+    # Those with a variant that failed, or with none to make.
+    for source in list(overviews):
+        add(overviews.pop(source), headlines.pop(source, {}))
+    return problems + problems_of(pool)

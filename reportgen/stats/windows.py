@@ -11,12 +11,12 @@ from reportgen.stats.averaged import Averaged
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.highest import highest_pieces
 from reportgen.stats.numerical import Outlined
+from reportgen.stats.spans import Window, padded
 
 # A prior this many times wider than the posterior and the likelihood is shown only in part.
 WIDEST_PRIOR = 5
 # The least share of a plot's width, and of its height, that leaves a curve readable.
 NARROWEST, LOWEST = 0.04, 0.04
-Window = tuple[float, float]
 # A prior, a likelihood and a posterior, in this order.
 Curves = Sequence[Distribution]
 
@@ -42,16 +42,6 @@ def _body(law: Distribution) -> Window:
         median = law.quantile(0.5)
         high = min(high, median + 8 * (median - low))
     return low, high
-
-
-def padded(low: float, high: float, support: Window) -> Window:
-    """A little wider, and out to a boundary of the support that is near anyway."""
-    span = max(high - low, abs(high) * 1e-12, 1e-200)
-    start, end = support
-    return (
-        start if low - start < 0.3 * span else low - 0.05 * span,
-        end if end - high < 0.3 * span else high + 0.05 * span,
-    )
 
 
 @lru_cache(maxsize=16)
