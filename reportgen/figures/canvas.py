@@ -1,22 +1,20 @@
 """A sheet measured in points, with the pens and the type that every figure shares."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import matplotlib
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib.colors import to_hex
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from reportgen.drawing import palette
-from reportgen.drawing.shapes import Drawing
+from reportgen.drawing.shapes import Drawing, Outline, Shape
 from reportgen.figures import lettering
 from reportgen.figures.labels import Across, Label, Upright
-from reportgen.figures.recorder import Recorder
 
 WIDTH = 440
 TYPE_SIZE = 9
@@ -24,7 +22,6 @@ LINE_HEIGHT = 11
 
 # A lecturer's own matplotlibrc must not change the pages.
 matplotlib.rcdefaults()
-matplotlib.rcParams.update({"lines.scale_dashes": False, "path.snap": False})
 
 
 class Pen(NamedTuple):
@@ -58,21 +55,29 @@ class Swatch(NamedTuple):
 Key = Pen | Dot | Swatch
 
 
+@lru_cache(256)
+def _hex(colour: str) -> str | None:
+    return None if colour == "none" else to_hex(colour)
+
+
 class Canvas:
-    """It stands in for matplotlib's Figure, whose import brings in all of Axes and is slow."""
+    """It stands in for matplotlib's Figure and artists, which are slow to import and to draw."""
 
     def __init__(self, height: float, width: float = WIDTH, lines: int = 1) -> None:
         """`lines` is how many a plot's title, an axis's label or a legend's entry may take."""
         self.width, self.height, self.lines = width, height, lines
         self.legend_height = 0.0
-        self.artists: list[Artist] = []
+        self.shapes: list[Shape] = []
         self.texts: list[Label] = []
 
-    def _add(self, artist: Artist, clip: Bbox | None = None) -> None:
-        artist.set_transform(IdentityTransform())
-        self.artists.append(artist)
-        if clip:
-            artist.set_clip_box(clip)
+    def _add(self, path: Path, fill: str, pen: Pen, clip: Bbox | None) -> None:
+        steps = lettering.segments(path, simplify=path.should_simplify)
+        inside, edge = _hex(fill), _hex(pen.colour) if pen.width else None
+        if steps and (inside or edge):
+            box = clip.bounds if clip else None
+            self.shapes.append(
+                Shape(Outline.of(steps), inside, edge, pen.width, pen.dashes, pen.round_caps, box)
+            )
 
     def text(
         self,
@@ -98,18 +103,8 @@ class Canvas:
 
     def line(self, xs: ArrayLike, ys: ArrayLike, pen: Pen, clip: Bbox | None = None) -> None:
         """A polyline; a NaN lifts the pen."""
-        cap: Any = "round" if pen.round_caps else "butt"
-        style: Any = (0, pen.dashes) if pen.dashes else "-"
-        line = Line2D(
-            xs,
-            ys,
-            color=pen.colour,
-            linewidth=pen.width,
-            linestyle=style,
-            dash_capstyle=cap,
-            solid_capstyle=cap,
-        )
-        self._add(line, clip)
+        points = np.column_stack(np.broadcast_arrays(np.ravel(xs), np.ravel(ys)))
+        self._add(Path(points), "none", pen, clip)
 
     def strokes(self, ends: Sequence[Sequence[float]], pen: Pen) -> None:
         """Separate straight lines, each as (x0, y0, x1, y1), drawn as one path."""
@@ -120,11 +115,7 @@ class Canvas:
 
     def shape(self, path: Path, swatch: Swatch, clip: Bbox | None = None) -> None:
         edge = swatch.edge or Pen("none", 0)
-        patch = PathPatch(path, facecolor=swatch.fill, edgecolor=edge.colour, linewidth=edge.width)
-        if edge.dashes:
-            patch.set_linestyle((0, edge.dashes))
-            patch.set_capstyle("round" if edge.round_caps else "butt")
-        self._add(patch, clip)
+        self._add(path, swatch.fill, edge if edge.dashes else edge._replace(round_caps=False), clip)
 
     def boxes(self, corners: ArrayLike, swatch: Swatch) -> None:
         """Rectangles, each as (x0, y0, x1, y1), drawn as one path."""
@@ -181,9 +172,6 @@ class Canvas:
         self.texts += below
 
     def drawing(self) -> Drawing:
-        recorder = Recorder()
-        for artist in self.artists:
-            artist.draw(recorder)
         runs = tuple(run for label in self.texts for run in label.runs())
         glyphs = (glyph for run in runs for glyph in lettering.glyphs(run))
-        return Drawing(self.width, self.height, (*recorder.marks, *glyphs), runs)
+        return Drawing(self.width, self.height, (*self.shapes, *glyphs), runs)
