@@ -3,8 +3,7 @@
 import shlex
 
 import pytest
-
-from tests.support import BRIEF, run
+from support import BRIEF, run
 
 HEAD = "---\ntitle: A\nuses: {t: s}\n---\n"
 
