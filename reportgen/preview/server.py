@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import html
 import json
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -18,8 +19,11 @@ from reportgen.resources import TEMPLATES
 
 HOST, USUAL_PORT = "127.0.0.1", 8000
 NEWS = "/.reportgen/news"
+# Made when they are asked for, so that they never hold old numbers.
+DOWNLOADS = (".pdf", ".csv", ".json", ".xlsx")
 # Python's own table: Windows' registry may call a script plain text.
 _TYPES = MimeTypes()
+_ASSET = re.compile(rb"assets/[\w-]+\.(?:css|js)\b")
 _MISSING = b"""<!doctype html><html lang="en"><meta charset="utf-8"><title>reportgen</title>
 <link rel="icon" href="data:,"><body><p>There is no such page, or not yet. <a href="/">Front page</a>"""
 
@@ -27,7 +31,9 @@ _MISSING = b"""<!doctype html><html lang="en"><meta charset="utf-8"><title>repor
 class Preview:
     """What the server and the builds share."""
 
-    def __init__(self, folder: Path, make_now: Callable[[str], list[Problem]]) -> None:
+    def __init__(
+        self, folder: Path, make_now: Callable[[str], tuple[bytes | None, list[Problem]]]
+    ) -> None:
         self.folder, self.make_now = folder, make_now
         self.problems: list[Problem] = []
         self.built = threading.Event()
@@ -56,11 +62,9 @@ class Preview:
         return None
 
     def version(self, page: bytes) -> str:
-        """Changes with the page, its styles and the problems shown on it."""
-        assets = (
-            self.read(f"assets/{name}") or b""
-            for name in ("site.css", "deck.css", "site.js", "deck.js")
-        )
+        """Changes with the page, its styles and scripts, the list of pages, and the problems."""
+        names = _ASSET.findall(page)
+        assets = (self.read(name.decode()) or b"" for name in names)
         return hashlib.sha256(b"".join([page, *assets, repr(self.problems).encode()])).hexdigest()
 
     def wait_for_change(self, name: str, version: str) -> bool:
@@ -88,13 +92,18 @@ class Handler(BaseHTTPRequestHandler):
             )
         if not name or name.endswith(("/", ".html")):
             return self._send_page(name if name.endswith(".html") else f"{name}index.html")
-        problems = self.preview.make_now(name) if name.endswith(".pdf") else []
-        if (content := self.preview.read(name)) is None:
+        content, problems = (
+            self.preview.make_now(name)
+            if name.endswith(DOWNLOADS)
+            else (self.preview.read(name), [])
+        )
+        if content is None and problems:
+            text = "\n\n".join(map(str, [f"{name} could not be made.", *problems]))
             return self._send(
-                HTTPStatus.NOT_FOUND,
-                "a.txt",
-                ("\n\n".join(map(str, problems)) or "Not found").encode(),
+                HTTPStatus.INTERNAL_SERVER_ERROR, "a.txt", text.encode(errors="replace")
             )
+        if content is None:
+            return self._send(HTTPStatus.NOT_FOUND, "a.txt", b"Not found")
         return self._send(HTTPStatus.OK, name, content)
 
     def _send_page(self, name: str) -> None:
@@ -111,7 +120,7 @@ class Handler(BaseHTTPRequestHandler):
         self._send(
             HTTPStatus.NOT_FOUND if page is _MISSING else HTTPStatus.OK,
             name,
-            page + script.encode(),
+            page + script.encode(errors="replace"),
         )
 
     def _send(self, status: HTTPStatus, name: str, content: bytes, **headers: str) -> None:

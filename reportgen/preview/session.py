@@ -14,9 +14,9 @@ import watchfiles
 
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
-from reportgen.output.pool import GC_THRESHOLDS, Pool
+from reportgen.output.pool import GC_THRESHOLDS, Pool, attempt
 from reportgen.preview.server import Preview, start_server
-from reportgen.problems import Problem, collecting
+from reportgen.problems import Problem
 from reportgen.site.build import build, refresh
 from reportgen.site.freshness import course_stamp
 from reportgen.site.options import Options
@@ -26,8 +26,8 @@ QUIET = 10
 BREATH = 0.15
 
 
-class Superseded(Exception):
-    """The sources changed again, so the build in progress is not worth finishing."""
+class Superseded(BaseException):
+    """The sources changed again. Like Ctrl-C, this passes whatever catches a build's faults."""
 
 
 class Session:
@@ -39,40 +39,48 @@ class Session:
         self._occasion = options.occasion
         self.edited = threading.Event()
         self._building = threading.Lock()
-        # In this process only, where the libraries and the templates stay loaded.
-        self._pool = Pool(1)
+        self._said: list[Problem] = []
 
-    def make_now(self, path: str) -> list[Problem]:
-        """PDFs are made only when the browser asks for them."""
-        problems: list[Problem] = []
-        with self._building, collecting(problems):
-            problems += refresh(
-                Course(Sources(self.source)), self.out, self.options, self._pool, [path]
-            )
-        return problems
+    def make_now(self, path: str) -> tuple[bytes | None, list[Problem]]:
+        """A download as the sources give it now, or else why they do not."""
+        with self._building:
+            problems, failures = attempt(self._refresh, [path], None)
+            return (None, failures) if failures else (self.preview.read(path), problems)
 
     def rebuild(self) -> None:
-        """First what is on someone's screen, then the rest of the web pages."""
-        problems: list[Problem] = []
-        with collecting(problems):
-            course = Course(Sources(self.source))
-            if self.options.run_code:
-                # Failed code is tried again after an edit, but not after a file that it wrote.
-                stamp = course_stamp(course.sources, self.options)
-                self.options = replace(self.options, occasion=self._occasion + stamp)
-            if watched := self.preview.watched():
-                with self._building:
-                    self.preview.announce(
-                        refresh(course, self.out, self.options, self._pool, watched)
-                    )
-                # Let the browser fetch the page before the processor is taken up again.
-                self.edited.wait(BREATH)
-                self._go_on("", 0)
-            with self._building:
-                problems += build(course, self.out, self.options, self._pool, self._go_on).problems
+        found, failures = attempt(self._build, self.source, None)
+        problems = failures or found
         self.preview.announce(problems)
-        for problem in problems:
-            self.say(f"{problem}\n")
+        # A terminal that has gone is no reason to stop.
+        with contextlib.suppress(OSError):
+            for problem in problems:
+                self.say(f"{problem}\n")
+            if self._said and not problems:
+                self.say("mended: no errors are left\n")
+        self._said = problems
+
+    def _refresh(self, paths: list[str], course: Course | None = None) -> list[Problem]:
+        course = course or Course(Sources(self.source))
+        return refresh(course, self.out, self.options, Pool(1), paths)
+
+    def _build(self, source: Path) -> list[Problem]:
+        """First what is on someone's screen, then the rest of the web pages."""
+        course = Course(Sources(source))
+        if self.options.run_code:
+            # Failed code is tried again after an edit, but not after a file that it wrote.
+            stamp = course_stamp(course.sources, self.options)
+            self.options = replace(self.options, occasion=self._occasion + stamp)
+        if watched := self.preview.watched():
+            with self._building:
+                # Only the whole build can tell that the earlier errors are mended.
+                self.preview.announce(self._refresh(watched, course) or self.preview.problems)
+            # Let the browser fetch the page before the processor is taken up again.
+            self.edited.wait(BREATH)
+            self._go_on("", 0)
+        with self._building:
+            # A pool of its own, so that a superseded build's tasks go with it. It has no helpers:
+            # in this process the libraries and the templates stay loaded.
+            return build(course, self.out, self.options, Pool(1), self._go_on).problems
 
     def _go_on(self, path: str, total: int) -> None:
         if self.edited.is_set():

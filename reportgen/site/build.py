@@ -65,6 +65,15 @@ def refresh(
     with opened(out, options.edition) as folder:
         builder = Builder(folder, pool, problems=list(course.problems))
         builder.make(list(stale_jobs(jobs, course, folder, False, paths)))
+        # A page can show the error beside its old numbers. A download cannot, so it goes.
+        current = {
+            job.path(name)
+            for job in jobs
+            for name in job.products
+            if job.path(name) in paths and job.is_published(name, folder, course.sources.root)
+        }
+        failed = {path for path in paths - current if not path.endswith(".html")}
+        folder.forget(lambda name, _: name in failed)
         return list(dict.fromkeys(builder.problems + folder.finish()))
 
 
