@@ -14,6 +14,7 @@ from reportgen.templating.theme import theme_for
 from reportgen.web.writer import WebWriter
 
 FRONT_PAGE = "index.html"
+SITE_SCRIPTS = ("site", "search-matching", "search")
 DECK_SCRIPTS = ("deck", "deck-input", "deck-presenter")
 
 
@@ -49,8 +50,8 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
         FRONT_PAGE: theme.layout(
             "layouts/front.html", documents=documents, write=write, **context.about()
         ),
-        "assets/site.css": theme.web_stylesheet("content", "screen", "site"),
-        "assets/site.js": theme.layout("static/site.js"),
+        "assets/site.css": theme.web_stylesheet("content", "screen", "site", "search"),
+        "assets/site.js": "\n".join(theme.layout(f"static/{name}.js") for name in SITE_SCRIPTS),
         "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
         "assets/deck.css": theme.web_stylesheet("content", "screen", "slides", "deck"),
         "assets/deck.js": "\n".join(theme.layout(f"static/{name}.js") for name in DECK_SCRIPTS),

@@ -50,7 +50,9 @@ class Document:
             **write.files,
         }
         if "/" not in self.about["id"]:
-            files["search.js"] = search_script(blocks, self.about["id"])
+            files["search.js"] = search_script(
+                blocks, self.about["id"], self.about["topic"], self.about["type"] == "batch"
+            )
         return files
 
     def paper_handout(self) -> Sheet:
