@@ -85,3 +85,18 @@ def test_a_faulty_template_is_an_error_at_its_line(site, name, fault):
     checked = site.problems(f"\n{fault}", f"templates/{name}")
     for said in (checked, site.build("--only", "handout", status=1)):
         assert f"{name}:2" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("_names.md", "\n{{ 1 / 0 }}", 2),
+        ("diagnostic/_words.md", "\n{{ 1 / 0 }}", 2),
+        ("diagnostic/_words.md", "{# no words #}", 1),
+    ],
+)
+def test_faulty_words_are_an_error_in_their_file(site, name, text, line):
+    site.write(
+        "a.yaml", "kind: diagnostic\nprevalence: 2%\ntest: {sensitivity: 0.9, specificity: 0.8}"
+    )
+    assert f"{name}:{line}:" in site.problems(text, f"templates/sections/{name}")

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
+from jinja2 import (
+    StrictUndefined,
+    TemplateError,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    UndefinedError,
+)
 from jinja2.exceptions import SecurityError
 from pydantic import BaseModel
 
@@ -73,6 +79,14 @@ def template_faults(sources: Mapping[str, Text]) -> Iterator[None]:
         places: list[Place] = [
             sources[name].place(line) for name, line in frames if name in sources
         ]
+        words = [text for name, text in sources.items() if name.endswith("_words.md")]
+        if not places and words and isinstance(error, UndefinedError):
+            # Our own section asked for a name that the course's copy leaves out.
+            raise Invalid(
+                str(error).partition("\n")[0],
+                f"our sections need it: copy it from {ORIGINAL}sections/KIND/_words.md",
+                place=words[0].place(1),
+            ) from error
         if not places or (isinstance(error, Invalid) and error.place):
             raise
         if isinstance(error, Invalid):

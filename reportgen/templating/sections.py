@@ -44,7 +44,10 @@ class Sections:
             with template_faults(self.theme.sources):
                 template = self.theme.markdown.get_template(f"sections/{path}")
                 own = path.startswith(f"{self.spec.kind}/")
-                words = vars(template.make_module(context | ({"law": self._law} if own else {})))
+                given = context | ({"law": self._law} if own else {})
+                if template.filename in self.theme.sources:
+                    template.render(given)  # a module gives a fault no true line
+                words = vars(template.make_module(given))
             context = context | {name: value for name, value in words.items() if name[0] != "_"}
         return context
 

@@ -27,6 +27,7 @@ class Theme:
         self.markdown = markdown_environment(overrides, numbers)
         self.html = html_environment(overrides, numbers)
         with template_faults(self.sources):
+            self.markdown.get_template(NAMES).render()  # `module` gives a fault no true line
             ours, own = (
                 getattr(self.markdown.get_template(name).module, "names", {})
                 for name in (f"reportgen/{NAMES}", NAMES)
