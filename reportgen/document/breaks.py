@@ -1,4 +1,4 @@
-"""Where a long inline formula may break: after its relations first, as in TeX."""
+"""Where a long formula may break: after its relations first, as in TeX."""
 
 from copy import copy
 from itertools import groupby, pairwise
@@ -25,11 +25,27 @@ class _Atom(NamedTuple):
 
 def split(math: Element) -> list[Element]:
     """The formula as several <math>, each of which ends with its operator and the space after."""
-    if _width(math) <= LONGEST_PIECE:
+    if rough_width(math) <= LONGEST_PIECE:
         return [math]
     atoms = _atoms(math, ())
     ends = _ends(atoms, _ranks(atoms), 0, len(atoms))
     return [_piece(math, atoms[a:b], b < len(atoms)) for a, b in pairwise([0, *ends])]
+
+
+def grouped(parts: list[Element]) -> list[Element]:
+    """A display's parts as several <mrow>, which side by side look as the parts did."""
+    row = Element("mrow")
+    row.extend(parts)
+    atoms = _atoms(row, ())
+    cuts = [0]
+    for end in _ends(atoms, _ranks(atoms), 0, len(atoms))[:-1]:
+        operator = _operator(atoms[end - 1].element)
+        if operator is not None:
+            # At the edge of a row, it would lose its spaces.
+            operator.set("form", "infix")
+        cuts.append(end - (operator is not None and operator.text not in (",", ";")))
+    spans = pairwise([*cuts, len(atoms)])
+    return [_piece(row, atoms[a:b], continues=False) for a, b in spans if a < b]
 
 
 def _atoms(row: Element, rows: tuple[Element, ...]) -> list[_Atom]:
@@ -79,7 +95,7 @@ def _ranks(atoms: list[_Atom]) -> dict[int, int]:
 
 def _ends(atoms: list[_Atom], ranks: dict[int, int], start: int, end: int) -> list[int]:
     inside = {index: ranks[index] for index in range(start + 1, end) if index in ranks}
-    if not inside or sum(_width(atom.element) for atom in atoms[start:end]) <= LONGEST_PIECE:
+    if not inside or sum(rough_width(atom.element) for atom in atoms[start:end]) <= LONGEST_PIECE:
         return [end]
     best = min(inside.values())
     cuts = [start, *(index for index, rank in inside.items() if rank == best), end]
@@ -105,9 +121,9 @@ def _piece(math: Element, atoms: list[_Atom], continues: bool) -> Element:
     return piece
 
 
-def _width(element: Element) -> float:
+def rough_width(element: Element) -> float:
     """A rough width, in em."""
-    parts = [_width(child) for child in element]
+    parts = [rough_width(child) for child in element]
     match element.tag:
         case "msub" | "msup" | "msubsup":
             return parts[0] + 0.7 * max(parts[1:])

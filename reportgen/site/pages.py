@@ -15,8 +15,9 @@ from reportgen.slides.outline import Slide
 from reportgen.slides.pagination import paginate
 from reportgen.templating.theme import Theme
 from reportgen.templating.writer import Writer
+from reportgen.web.reflow import ReflowingWriter
 from reportgen.web.search import search_script
-from reportgen.web.writer import HandoutWriter, WebWriter
+from reportgen.web.writer import WebWriter
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Document:
         )
 
     def web_handout(self) -> dict[str, bytes]:
-        write = HandoutWriter()
+        write = ReflowingWriter()
         blocks = self._handout_blocks
         files = {
             "index.html": self._handout("layouts/handout.html", write, blocks).encode(),

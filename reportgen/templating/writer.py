@@ -40,6 +40,7 @@ class Writer:
     """What a layout calls to write one document in one medium."""
 
     on_paper: ClassVar[bool]
+    reflows: ClassVar[bool] = False
 
     def __init__(self) -> None:
         self._pending: dict[str, Note] = {}
@@ -90,7 +91,7 @@ class Writer:
                 return self._picture(node)
             case Note():
                 self._pending.setdefault(node.number, node)
-                return f'<sup><a href="#note-{node.number}">{node.number}</a></sup>'
+                return self._note_mark(node)
         raise NotImplementedError(node.kind)
 
     def _picture(self, picture: Picture) -> str:
@@ -101,6 +102,9 @@ class Writer:
 
     def _text(self, text: str, place: Place | None) -> str:
         return escape(text)
+
+    def _note_mark(self, note: Note) -> str:
+        return f'<sup><a href="#note-{note.number}">{note.number}</a></sup>'
 
     def _link(self, link: Link, inner: str) -> str:
         title = f' title="{escape(link.title)}"' if link.title else ""
