@@ -101,11 +101,12 @@ def _mark(element: Element) -> None:
 def _statements(parts: list[Element]) -> list[Element]:
     """What a \\quad sets apart goes to the next line whole, if it can."""
     rows = [Element("mrow")]
-    for part, following in pairwise([*parts, None]):
-        rows[-1].append(part)
-        is_gap = part.tag == "mspace" and rough_width(part) >= 1
-        if is_gap and following is not None and following.tag not in ("mo", "mspace"):
+    rows[0].extend(parts[:1])
+    for before, part in pairwise(parts):
+        after_gap = before.tag == "mspace" and rough_width(before) >= 1
+        if after_gap and part.tag not in ("mo", "mspace"):
             rows.append(Element("mrow"))
+        rows[-1].append(part)
     return rows
 
 

@@ -6,7 +6,7 @@ from support import BRIEF
 FAULTS = """() => {
   const faults = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (const box of document.querySelectorAll("html, .display, .rows")) {
-    if (box.scrollWidth > box.clientWidth + 1 && !box.matches(".display + .display"))
+    if (box.scrollWidth > box.clientWidth + 1 && !box.matches(".numbered > .display + .display"))
       faults.push(`${box.scrollWidth - box.clientWidth} px cut from ${box.textContent.slice(0, 70)}`);
   }
   while (texts.nextNode()) {
