@@ -32,7 +32,9 @@ class Entry:
     occasion: str
 
 
-_STORED = TypeAdapter(list[Entry], config=ConfigDict(ser_json_inf_nan="constants"))
+_STORED = TypeAdapter(
+    list[Entry], config=ConfigDict(ser_json_inf_nan="constants", defer_build=True)
+)
 
 
 class Slot:

@@ -76,6 +76,7 @@ def _help(connection: Any, prints: bool) -> None:
         from reportgen.pdf.printing import load_weasyprint
 
         load_weasyprint()
+    gc.freeze()  # modules are never garbage
     try:
         while True:
             connection.send(attempt(*connection.recv()))

@@ -7,6 +7,7 @@ Typst's page, so the position, the clipping and the tag stay WeasyPrint's, and t
 import io
 import struct
 from collections.abc import Iterator
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from functools import cache
 from itertools import chain
@@ -38,20 +39,22 @@ _FIGURE_DIGITS = Drawing(99, 99, (), (Run("0123456789", 0, 0, 60, 10, INK),))
 class _Picture(NamedTuple):
     """A page of one of Typst's PDFs, and what stands in for it."""
 
-    pdf: bytes
+    pdf: Future[bytes]
     page: int
     width: float
     height: float
     style: str
 
 
-def _formulas(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+def _formulas(sheet: Sheet, aside: Executor) -> Iterator[tuple[str, _Picture]]:
     placed = {at: it for at, it in sheet.pictures.items() if isinstance(it, PlacedFormula)}
     if not placed:
         return
-    from reportgen.pdf.formulas import typeset
+    from reportgen.pdf.formulas import measure, typeset
 
-    pdf, sizes = typeset([(_FORMULA_DIGITS, None), *placed.values()])
+    formulas = [(_FORMULA_DIGITS, None), *placed.values()]
+    sizes = measure(formulas)
+    pdf = aside.submit(lambda: typeset(formulas).pdf)
     for page, (address, size) in enumerate(zip(placed, sizes[1:], strict=True), 1):
         width, height = max(size.width, SMALLEST), max(size.height, SMALLEST)
         # The height follows from the shape, so a formula too wide for its column shrinks whole.
@@ -61,25 +64,25 @@ def _formulas(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
         yield address, _Picture(pdf, page, width, height, style)
 
 
-def _figures(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+def _figures(sheet: Sheet, aside: Executor) -> Iterator[tuple[str, _Picture]]:
     drawings = {at: it for at, it in sheet.pictures.items() if isinstance(it, Drawing)}
     if not drawings:
         return
     from reportgen.pdf.figures import figure_pages
 
-    pdf = figure_pages([_FIGURE_DIGITS, *drawings.values()])
+    pdf = aside.submit(figure_pages, [_FIGURE_DIGITS, *drawings.values()])
     for page, (address, drawing) in enumerate(drawings.items(), 1):
         yield address, _at_own_size(pdf, page, drawing.width, drawing.height)
 
 
-def _imported(sheet: Sheet) -> Iterator[tuple[str, _Picture]]:
+def _imported(sheet: Sheet, aside: Executor) -> Iterator[tuple[str, _Picture]]:
     for address, it in sheet.pictures.items():
         if isinstance(it, Image):
             size = it.width / PIXELS_PER_POINT, it.height / PIXELS_PER_POINT
-            yield address, _at_own_size(printable(it), 0, *size)
+            yield address, _at_own_size(aside.submit(printable, it), 0, *size)
 
 
-def _at_own_size(pdf: bytes, page: int, width: float, height: float) -> _Picture:
+def _at_own_size(pdf: Future[bytes], page: int, width: float, height: float) -> _Picture:
     resolution = LONG_SIDE / max(width, height) / PIXELS_PER_POINT
     return _Picture(pdf, page, width, height, f"image-resolution:{resolution:.5f}dppx")
 
@@ -95,9 +98,11 @@ def _empty_jpeg(name: str, width: float, height: float) -> bytes:
 
 
 class Placeholders:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, aside: Executor) -> None:
+        """Layout needs only the pictures' sizes, so Typst makes their pages `aside` meanwhile."""
         self._sheet = sheet
-        self._pictures = dict((*_formulas(sheet), *_figures(sheet), *_imported(sheet)))
+        kinds = (_formulas, _figures, _imported)
+        self._pictures = dict(chain.from_iterable(kind(sheet, aside) for kind in kinds))
         # By address, with a number for each use: a formula may appear in several colours.
         self.files: dict[str, bytes] = {}
         self.descriptions_of_formulas: set[str] = set()
@@ -146,7 +151,7 @@ class Placeholders:
             @cache
             def form(address: str, colour: Colour | None) -> Any:
                 picture = self._pictures[address]
-                return unit_form(pdf, pages(picture.pdf)[picture.page], colour)
+                return unit_form(pdf, pages(picture.pdf.result())[picture.page], colour)
 
             for images in chain.from_iterable(map(_image_tables, distinct_resources(pdf.pages))):
                 for name, image in list(images.items()):

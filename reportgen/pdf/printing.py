@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -160,8 +161,8 @@ def _tightened(source: Any, sheet: Sheet, flow: Flow, choice: Tightening) -> Any
 def print_pdf(sheet: Sheet) -> bytes:
     if not load_weasyprint():
         raise Refused(PANGO_MISSING)
-    placeholders = Placeholders(sheet)
-    with _failing_on_complaints():
+    with ThreadPoolExecutor(1) as aside, _failing_on_complaints():
+        placeholders = Placeholders(sheet, aside)
         document = _laid_out(sheet, placeholders)
         pages = [(page, leaves(page)) for page in document.pages]
         check_pages(pages, sheet)

@@ -18,7 +18,7 @@ from reportgen.site.context import SiteContext
 from reportgen.site.documents import Composed, compose
 from reportgen.site.options import HANDOUT_PDF
 from reportgen.site.plan import Job
-from reportgen.site.scheduling import compose_all
+from reportgen.site.scheduling import compose_all, paper_first
 from reportgen.templating.theme import theme_for
 
 
@@ -40,6 +40,7 @@ class Builder:
         )
         if sheets and self.pool.has_helpers:
             self._rehearse(jobs[0].context)
+            jobs = paper_first(jobs)
         listings: dict[str, dict[str, str]] = {}
         failures = compose_all(jobs, self.pool, compose, partial(self._deliver, listings))
         self.problems += failures  # while the pool runs, tasks add problems of their own
