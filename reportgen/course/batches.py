@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
@@ -12,15 +12,16 @@ from typing import Any, NamedTuple
 from reportgen.course.files import NamedFiles, digest
 from reportgen.course.names import file_name
 from reportgen.course.scenarios import Scenario, kind_of
+from reportgen.course.varying import choices_by_key, read_explored, varied_key
 from reportgen.kinds import spec_of
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
-from reportgen.reading.choices import choices_of, list_in_cell
+from reportgen.reading.choices import list_in_cell
 from reportgen.reading.keywords import Words, slug
 from reportgen.reading.nodes import Entries, Rejected, Scalar, place_of
 from reportgen.reading.numbers import settle_marks
 from reportgen.reading.paths import Key, read_key, with_value
-from reportgen.reading.spec import entry, read_spec
+from reportgen.reading.spec import entry
 from reportgen.reading.tables import Row, Table, read_table
 from reportgen.reading.totals import summary_rows
 
@@ -28,7 +29,6 @@ BATCH_KEYS = Words(vary="variar", table="tabela")
 ID_COLUMN = Words(id="matrícula|RA|GRR")
 MAX_VARIANTS = 5000
 MAX_NAME = 80
-_FIXED_KEYS = ("kind", "publish", "language")
 _IGNORING = " (to have a column ignored, start its name with #)"
 _TEXT_KEYS = ("title", "statement", "labels")
 
@@ -94,7 +94,7 @@ def read_batch(
             changed = base
             for key, value in change.values.items():
                 changed = with_value(changed, key, value)
-            spec = read_spec(model, changed, files)
+            spec = read_explored(model, changed, files)
             name = _folder_name(change, spec, varied)
             if name in variants:
                 raise Invalid(
@@ -167,25 +167,6 @@ def _changes(
         raise Refused(fault.problem(place_of(value))) from fault
 
 
-def _varied_key(
-    model: type[ScenarioSpec], written: str, place: Place | None, advice: str = ""
-) -> Key:
-    try:
-        key = read_key(model, written)
-    except Invalid as fault:
-        raise Invalid(fault.message, fault.hint + advice, place=place) from fault
-    if key.steps[0] in _FIXED_KEYS:
-        raise Invalid(f"{written} cannot differ between variants", place=place)
-    return key
-
-
-def choices_by_key(model: type[ScenarioSpec], written: Entries) -> dict[Key, Sequence[Any]]:
-    keys = {_varied_key(model, key, key.place): values for key, values in written.items()}
-    if len(keys) < len(written):
-        raise Invalid("one key is named twice here", "keep one of them", place=written.place)
-    return {key: choices_of(key, values) for key, values in keys.items()}
-
-
 def _combinations(vary: Any, model: type[ScenarioSpec]) -> Iterator[Change]:
     if not isinstance(vary, Entries) or not vary:
         raise Invalid("vary must map keys to lists of values", "write vary: {prevalence: [1%, 2%]}")
@@ -220,7 +201,7 @@ def _rows(table: Table, model: type[ScenarioSpec], problems: list[Problem]) -> I
     }
     ids = [at for at, name in named.items() if ID_COLUMN.find(name)]
     keys = {
-        at: _varied_key(model, name, table.place(table.header, at), _IGNORING)
+        at: varied_key(model, name, table.place(table.header, at), _IGNORING)
         for at, name in named.items()
         if at not in ids
     }

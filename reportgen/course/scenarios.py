@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reportgen.course.files import NamedFiles
+from reportgen.course.varying import read_explored
 from reportgen.kinds import KINDS, spec_of
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import ScenarioSpec
@@ -12,7 +13,7 @@ from reportgen.reading.files import Text
 from reportgen.reading.keywords import Words
 from reportgen.reading.nodes import Entries, Rejected, place_of
 from reportgen.reading.paths import Key
-from reportgen.reading.spec import entry, read_spec
+from reportgen.reading.spec import entry
 from reportgen.reading.yaml_tree import read_yaml
 
 EXAM = "exam"
@@ -88,5 +89,5 @@ def kind_of(node: Entries) -> str:
 
 def read_scenario(node: Entries, id: str, source: str, files: NamedFiles) -> Scenario:
     assert node.place
-    spec = read_spec(spec_of(kind_of(node)), node, files)
+    spec = read_explored(spec_of(kind_of(node)), node, files)
     return Scenario(id, source, Place(node.place.file), spec, node)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 
 from reportgen.document.charts import Chart
+from reportgen.document.explorers import Explored
 
 
 @dataclass
 class Content:
     charts: list[Chart] = field(default_factory=list)
+    explorers: list[Explored] = field(default_factory=list)

@@ -23,6 +23,7 @@ from reportgen.document.blocks import (
     Tag,
     is_box,
 )
+from reportgen.document.explorers import Explorer
 from reportgen.document.inline import Note
 from reportgen.document.nodes import Node, rewritten
 
@@ -39,7 +40,7 @@ def scoped(nodes: Iterable[Node], scope: Scope = Scope.HANDOUT) -> Iterator[tupl
         own = scope
         if is_box(node, *HIDDEN):
             own = Scope.HIDDEN
-        elif is_box(node, "slides") or isinstance(node, Break):
+        elif is_box(node, "slides") or isinstance(node, Break | Explorer):
             own = max(scope, Scope.SLIDES)
         yield node, own
         if node.PARTS:

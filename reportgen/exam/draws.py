@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from itertools import chain, islice, product
 from typing import Any
 
-from reportgen.course.batches import choices_by_key
 from reportgen.course.loading import Course
+from reportgen.course.varying import choices_by_key
 from reportgen.exam.guard import Guard
 from reportgen.exam.inputs import input_hashes
 from reportgen.exam.record import KeptQuestion

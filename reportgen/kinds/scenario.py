@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, WithJsonSchema, field_validator, model_validator
 
 from reportgen.kinds import KINDS
 from reportgen.problems import Invalid
@@ -113,6 +113,7 @@ class ScenarioSpec(Spec):
         seed="semente",
         statement="enunciado",
         publish="publicar",
+        explore="explorar",
     )
     # The Portuguese of its sections, figures, tables and ready questions, inherited as KEYS is.
     # One that is named after a key has that key's.
@@ -136,6 +137,12 @@ class ScenarioSpec(Spec):
     seed: Count = 1
     statement: Prose | None = None
     publish: Flag = True
+    # As written, until course/varying.py makes an Exploration of it.
+    explore: Annotated[Any, WithJsonSchema({"type": "object"})] = None
+
+    @classmethod
+    def all_sections(cls) -> dict[str, str | None]:
+        return {**cls.SECTIONS, "explore": "explore"}
 
     @classmethod
     def parts(cls, names: Iterable[str]) -> Words:
@@ -163,11 +170,11 @@ class ScenarioSpec(Spec):
 
     def lacks(self, section: str) -> str | None:
         """The key that the section needs and this scenario does not give."""
-        needed = self.SECTIONS[section]
+        needed = self.all_sections()[section]
         return needed if needed and getattr(self, needed) in (None, [], {}) else None
 
     def possible_sections(self) -> list[str]:
-        return [section for section in self.SECTIONS if not self.lacks(section)]
+        return [section for section in self.all_sections() if not self.lacks(section)]
 
     def chosen_sections(self) -> list[str]:
         return self.sections or self.possible_sections()
@@ -199,7 +206,7 @@ class ScenarioSpec(Spec):
     @classmethod
     def _known_sections(cls, written: list[str] | None) -> list[str] | None:
         sections: list[str] = []
-        known = cls.parts(cls.SECTIONS)
+        known = cls.parts(cls.all_sections())
         for position, name in enumerate(written or []):
             if not (section := known.find(name)):
                 raise Invalid(f"unknown section {name}", known.suggest(name), at=(position,))

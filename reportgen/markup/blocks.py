@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode
@@ -26,8 +27,10 @@ from reportgen.markup import shield
 from reportgen.markup.boxes import fenced_blocks
 from reportgen.markup.definitions import lost_notes, lost_words
 from reportgen.markup.dialect import DIALECT
+from reportgen.markup.explorers import explorer
+from reportgen.markup.fences import scan
 from reportgen.markup.inlines import InlineReader
-from reportgen.markup.lines import Line
+from reportgen.markup.lines import Line, own_lines
 from reportgen.markup.paragraphs import Attached, detached, paragraph_blocks
 from reportgen.markup.rules.pandoc import foreign_blocks
 from reportgen.markup.setting import Setting
@@ -110,6 +113,8 @@ class BlockReader:
                 yield self._table(token, place)
             case "hr":
                 yield Rule(place=place)
+            case "fenced" if token.meta["fence"].name == "explore":
+                yield self._explorer(token, place)
             case "fenced":
                 title = self._inlines(token[0])
                 yield from fenced_blocks(token.meta["fence"], title, self.blocks(token))
@@ -117,6 +122,19 @@ class BlockReader:
                 pass  # a note is read where it is cited, and a block's title with the block
             case _:
                 raise NotImplementedError(token.type)
+
+    def _explorer(self, token: SyntaxTreeNode, place: Place | None) -> Block:
+        number = token.meta["fence"].title
+        if not number.isdecimal() or int(number) >= len(self.setting.explorers):
+            hint = 'give a scenario explore, then write {{ t.section("explore") }}'
+            raise Invalid("sliders come from a scenario", hint)
+        setting = replace(self.setting)  # with the macros that hold here
+
+        def read(markdown: str) -> Blocks:
+            lines = [line._replace(place=place) for line in own_lines(markdown)]
+            return BlockReader(setting, scan(lines, show_hidden=False), lines).whole()
+
+        return explorer(setting.explorers[int(number)], self.blocks(token), read, place)
 
     def _heading(self, token: SyntaxTreeNode, place: Place | None) -> Heading:
         text, attributes = detached(self._inlines(token[0]))

@@ -32,6 +32,7 @@ NAMES = HIDDEN | Words(
     incremental=SAME,
     center="centro",
     together="juntos",
+    explore=SAME,
 )
 CALLOUTS = ("note", "tip", "warning", "caution", "important")
 # Quarto tells what a block is from its label.

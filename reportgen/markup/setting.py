@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reportgen.course.images import Image
 from reportgen.document.charts import Chart
+from reportgen.document.explorers import Explored
 from reportgen.document.formulas import Formula
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.latex.macros import DEFINING
@@ -33,6 +34,7 @@ class Setting:
     # Those that the templates have asked for so far.
     charts: Sequence[Chart]
     surroundings: Surroundings
+    explorers: Sequence[Explored] = ()
 
     def define(self, latex: str) -> None:
         """Takes the definitions of a preamble for all later formulas, and passes the rest by."""

@@ -20,6 +20,7 @@ from reportgen.document.blocks import (
     is_box,
 )
 from reportgen.document.charts import Chart
+from reportgen.document.explorers import Explorer
 from reportgen.document.inline import Inlines, PlainText
 from reportgen.slides.measuring import CODE_ADVANCE, LINE, SMALL, Ruler
 from reportgen.slides.withheld import is_seen
@@ -33,6 +34,8 @@ SMALLEST_SHRINK = 0.5
 SHORTEST_FIGURE, TALLEST_FIGURE = 11, 17
 # A chart's type is 9 points, which at this scale is a little smaller than a caption's.
 POINTS_PER_EM = 12.5
+# The row of sliders, and the sizes of type that what they move may take.
+DIALS, EXPLORER_SCALES = 3.4, (0.9, 0.8, 0.72, 0.66)
 
 
 def _chart(figure: Figure) -> Chart | None:
@@ -120,6 +123,8 @@ class Fitter:
                 return head + sum(rows)
             case Figure():
                 return (block.height or self._least_height(block)) + self._caption(block.caption)
+            case Explorer():
+                return self._explorer_height(block, EXPLORER_SCALES[-1])
             case Box(name="columns"):
                 return max(
                     (self.inside(block).height([column]) for column in block.children), default=0
@@ -127,6 +132,20 @@ class Fitter:
             case Container():
                 return self.inside(block).height(block.children) + self.frame(block)
         return 0
+
+    def _explorer_height(self, block: Explorer, scale: float) -> float:
+        """Its charts are drawn already, and fill their column."""
+
+        def filled(fitter: Fitter, it: Block) -> Block:
+            if isinstance(it, Container):
+                inside = fitter.inside(it)
+                return replace(it, children=tuple(filled(inside, child) for child in it.children))
+            if isinstance(it, Figure):
+                return replace(it, height=min(fitter._full_height(it), TALLEST_FIGURE))
+            return it
+
+        wider = replace(self, width=self.width / scale)
+        return (DIALS + wider.height([filled(wider, it) for it in block.children])) * scale
 
     def frame(self, box: Container) -> float:
         if not isinstance(box, Box) or box.name in FRAMELESS:
@@ -165,6 +184,10 @@ class Fitter:
     def _fitted(self, block: Block, spare: float) -> Block:
         if isinstance(block, Equation | Table) and self.shrink(block) < 1:
             return replace(block, scale=math.floor(self.shrink(block) * 100) / 100)
+        if isinstance(block, Explorer):
+            room = self._height(block) + spare + 1e-9
+            fits = (it for it in EXPLORER_SCALES if self._explorer_height(block, it) <= room)
+            return replace(block, scale=next(fits, EXPLORER_SCALES[-1]))
         if isinstance(block, Figure):
             return self._sized(block, self._least_height(block) + spare)
         if isinstance(block, Container):

@@ -15,6 +15,7 @@ from reportgen.document.blocks import (
     Table,
     is_box,
 )
+from reportgen.document.explorers import Explorer
 from reportgen.document.inline import Inline, Inlines, PlainText, plain
 from reportgen.slides.fitting import GAP, Fitter
 from reportgen.slides.withheld import Withheld, is_seen
@@ -45,7 +46,7 @@ def even_runs(heights: Sequence[float], room: float, gap: float = 0) -> list[sli
 
 def pieces(fitter: Fitter, block: Block, room: float) -> list[Block]:
     """The block, or its parts if it is taller than `room`. Only the first keeps its address."""
-    if fitter.height([block]) <= room:
+    if isinstance(block, Explorer) or fitter.height([block]) <= room:
         return [block]
     first, *others = list(_parts(fitter, block, room)) or [block]
     return [first, *(replace(part, anchor="") for part in others)]

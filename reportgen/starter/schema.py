@@ -40,7 +40,7 @@ def schema_json() -> bytes:
     wanted: list[Any] = [(model, "validation") for model in models]
     references, schema = models_json_schema(wanted, schema_generator=_Generator)
     for kind in KINDS:
-        offered = {"anyOf": [{"enum": list(spec_of(kind).SECTIONS)}, {"type": "string"}]}
+        offered = {"anyOf": [{"enum": list(spec_of(kind).all_sections())}, {"type": "string"}]}
         own = schema["$defs"][kinds[kind].__name__]["properties"]
         own |= zip(BATCH_KEYS, ({"type": "object"}, {"type": "string"}), strict=True)
         own["sections"] = {"type": ["array", "string"], "items": offered}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -22,6 +22,7 @@ from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words, slug
 from reportgen.templating.braces import check_braces
 from reportgen.templating.exercises import Exercise
+from reportgen.templating.exploring import explorer_markdown
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
@@ -52,6 +53,7 @@ class LiveScenario:
             "section",
             "figure",
             "table",
+            "exercise",
         ]
 
     def __getattr__(self, name: str) -> Any:
@@ -71,7 +73,7 @@ class LiveScenario:
     def section(self, name: str) -> Markup:
         """A whole section, under the lecture's own heading."""
         spec = self._sections.spec
-        if not (section := spec.parts(spec.SECTIONS).find(name)):
+        if not (section := spec.parts(spec.all_sections()).find(name)):
             raise Invalid(
                 f"there is no section {name}", spec.parts(spec.possible_sections()).suggest(name)
             )
@@ -98,17 +100,25 @@ class LiveScenario:
         exercise, solved = made.markdown(hidden), " ".join(made.names)
         return _apart(exercise) if hidden else self._included("exercise", solved, exercise)
 
-    @cached_property
-    def _pieces(self) -> dict[tuple[str, str], str]:
-        whole = "\n".join(map(self._sections.section, self._sections.spec.possible_sections()))
-        found = re.finditer(r"(?ms)^::: (figure|table) (\S+)\n.*?^:::$", whole)
-        return {(piece[1], shield.revealed(piece[2])): piece[0] for piece in found}
+    def explore(self, caller: Callable[["LiveScenario"], str] | None = None) -> Markup:
+        """Sliders above what a `call` block writes of the scenario that it is given."""
+        if not caller:
+            return self.section("explore")
+
+        def pieces(moved: Sections) -> str:
+            return caller(self if moved is self._sections else LiveScenario(moved))
+
+        return Markup(f"\n\n{explorer_markdown(self._sections, pieces, at_once=True)}\n\n")
 
     def _piece(self, kind: str, name: str) -> Markup:
-        names = [known for its_kind, known in self._pieces if its_kind == kind]
-        if not (chosen := self._sections.spec.parts(names).find(name)):
-            raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
-        return self._included(kind, chosen, self._pieces[kind, chosen])
+        """Sections are written only as far as the one that holds it."""
+        names = []
+        for (its_kind, known), markdown in self._sections.pieces():
+            if its_kind == kind:
+                if self._sections.spec.parts([known]).find(name):
+                    return self._included(kind, known, markdown)
+                names.append(known)
+        raise Invalid(f"this scenario has no {kind} {name}", f"it has: {', '.join(names)}")
 
 
 def own_values(sections: Sections) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A scenario's sections as Markdown, for its own pages and for whatever includes them."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +14,12 @@ from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import PLACEHOLDER
 from reportgen.markup import shield
 from reportgen.markup.setting import CHART
+from reportgen.templating.exploring import explorer_markdown
 from reportgen.templating.faults import template_faults
 from reportgen.templating.supplied import word_files
 from reportgen.templating.theme import Theme, theme_for
+
+_PIECE = re.compile(r"(?ms)^::: (figure|table) (\S+)\n.*?^:::$")
 
 
 class Sections:
@@ -24,6 +28,7 @@ class Sections:
     def __init__(self, computed: Computed, theme: Theme, content: Content) -> None:
         self.computed, self.spec, self.results = computed, computed.spec, computed.results
         self.theme, self.content = theme, content
+        self._written: dict[str, str] = {}
 
     @classmethod
     def within(cls, computed: Computed, page_theme: Theme, content: Content) -> "Sections":
@@ -85,7 +90,25 @@ class Sections:
         return [f"sections/{folder}/{name}.md" for folder in self._folders]
 
     def section(self, name: str) -> str:
+        if name == "explore":
+            explorer = Markup(explorer_markdown(self, Sections._central_pieces))
+            return self.render("sections/explore.md", explorer=explorer)
         return self.render(*self._templates(name))
+
+    def _central_pieces(self) -> str:
+        return self.render(*self._templates("_explore"), piece=self._piece)
+
+    def _piece(self, sort: str, name: str) -> Markup:
+        return Markup(f"\n{next(text for key, text in self.pieces() if key == (sort, name))}\n")
+
+    def pieces(self) -> Iterator[tuple[tuple[str, str], str]]:
+        """Each figure and table of every section, by its sort and its name."""
+        for name in self.spec.possible_sections():
+            if name != "explore":
+                if name not in self._written:
+                    self._written[name] = self.section(name)
+                for piece in _PIECE.finditer(self._written[name]):
+                    yield (piece[1], shield.revealed(piece[2])), piece[0]
 
     def module(self, name: str, **extra: Any) -> TemplateModule:
         """A template's macros as attributes, and the rest of it as its text."""

@@ -45,7 +45,13 @@ class Theme:
 
     def parser(self, content: Content, surroundings: Surroundings | None = None) -> Parser:
         surroundings = surroundings or Surroundings()
-        setting = Setting(self.converter, self.numbers.decimal_sign, content.charts, surroundings)
+        setting = Setting(
+            self.converter,
+            self.numbers.decimal_sign,
+            content.charts,
+            surroundings,
+            content.explorers,
+        )
         return Parser(setting, self.names)
 
     def web_stylesheet(self, *names: str) -> str:

@@ -1,14 +1,17 @@
 """Writes a document for a browser."""
 
 import hashlib
+from collections.abc import Callable, Iterable
 
 from reportgen.course.images import Image
+from reportgen.document.blocks import Blocks
 from reportgen.document.charts import Chart
 from reportgen.document.formulas import Formula
 from reportgen.document.inline import Picture
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Place
 from reportgen.templating.writer import Writer
+from reportgen.web.frames import frames_script
 from reportgen.web.mathml import for_browser
 
 # Pixels to the point, at which a chart's smallest type, of 8 points, is over 11 pixels.
@@ -37,6 +40,13 @@ class WebWriter(Writer):
     def __init__(self) -> None:
         super().__init__()
         self.files: dict[str, bytes] = {}
+
+    def frames(self, versions: Iterable[Blocks], show: Callable[[Blocks, Writer], str]) -> str:
+        """The address of a file with each version as HTML."""
+        script = frames_script(show(blocks, self) for blocks in versions)
+        name = "figures/" + content_name(script, ".js")
+        self.files[name] = script
+        return name
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         return for_browser(formula)

@@ -1,0 +1,32 @@
+"""Sliders above blocks that change with them. Its children are those of the scenario's own values."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reportgen.document.blocks import Blocks, Container
+
+
+class Dial(NamedTuple):
+    """A slider as a reader sees it: its name, the text of each stop, and the stop it starts at."""
+
+    name: str
+    stops: tuple[str, ...]
+    home: int
+
+
+class Explored(NamedTuple):
+    """What a template sets aside: each position's Markdown, the last dial moving fastest."""
+
+    dials: tuple[Dial, ...]
+    frames: Callable[[], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Explorer(Container):
+    kind = "explorer"
+    dials: tuple[Dial, ...]
+    # Each position's blocks, made only if a web page is.
+    frames: Callable[[], Iterator[Blocks]] = field(compare=False, repr=False)
+    # How far it shrinks to fit a slide.
+    scale: float = 1

@@ -1,0 +1,70 @@
+"""The blocks under sliders, arranged alike at every position and in every medium."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from reportgen.document.blocks import (
+    HIDDEN,
+    Block,
+    Blocks,
+    Box,
+    Break,
+    Container,
+    Figure,
+    Heading,
+    Pause,
+    Tag,
+    for_medium,
+    is_box,
+)
+from reportgen.document.charts import Chart
+from reportgen.document.explorers import Explored, Explorer
+from reportgen.document.inline import Note, Picture
+from reportgen.document.nodes import rewritten, walk
+from reportgen.problems import Invalid, Place
+
+# In points. One drawing serves a phone, half a page and half a slide.
+CHART_SLOT = (260, 175)
+
+
+def explorer(
+    explored: Explored, home: Blocks, read: Callable[[str], Blocks], place: Place | None
+) -> Explorer:
+    for node in walk(home):
+        is_numbered = isinstance(node, Block) and node.label
+        if (
+            is_numbered
+            or isinstance(node, Heading | Note | Tag | Explorer)
+            or is_box(node, *HIDDEN)
+        ):
+            raise Invalid(
+                "a heading, label, note, solution or other sliders cannot move with sliders",
+                "put it before or after them",
+                place=node.place or place,
+            )
+
+    def frames() -> Iterator[Blocks]:
+        return (_arranged(read(markdown)) for markdown in explored.frames())
+
+    return Explorer(_arranged(home), explored.dials, frames, place=place)
+
+
+def _settled(node: Any) -> Any:
+    if isinstance(node, Picture) and isinstance(node.source, Chart):
+        return replace(node, source=node.source.sized(*CHART_SLOT))
+    if isinstance(node, Container):
+        kept = (it for it in node.children if not isinstance(it, Break | Pause))
+        return replace(node, children=tuple(kept))
+    return node
+
+
+def _arranged(blocks: Blocks) -> Blocks:
+    """Figures, with the callouts that read them, go beside the rest."""
+    (whole,) = rewritten([Box(tuple(for_medium(blocks, "slides")), "group")], _settled)
+    blocks = whole.children
+    beside = tuple(it for it in blocks if isinstance(it, Figure) or is_box(it, "callout"))
+    rest = tuple(it for it in blocks if not isinstance(it, Figure) and not is_box(it, "callout"))
+    if not rest or not any(isinstance(it, Figure) for it in beside):
+        return blocks
+    return (Box((Box(rest, "column", width=0.48), Box(beside, "column", width=0.52)), "columns"),)
