@@ -30,3 +30,5 @@ class Explorer(Container):
     frames: Callable[[], Iterator[Blocks]] = field(compare=False, repr=False)
     # How far it shrinks to fit a slide.
     scale: float = 1
+    # The files that hold the positions, once one web page has written them.
+    written: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)

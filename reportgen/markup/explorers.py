@@ -25,7 +25,7 @@ from reportgen.document.nodes import rewritten, walk
 from reportgen.problems import Invalid, Place
 
 # In points. One drawing serves a phone, half a page and half a slide.
-CHART_SLOT = (260, 175)
+CHART_SLOT = (240, 165)
 
 
 def explorer(

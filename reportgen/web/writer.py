@@ -1,11 +1,12 @@
 """Writes a document for a browser."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from reportgen.course.images import Image
 from reportgen.document.blocks import Blocks
 from reportgen.document.charts import Chart
+from reportgen.document.explorers import Explorer
 from reportgen.document.formulas import Formula
 from reportgen.document.inline import Picture
 from reportgen.drawing.svg import to_svg
@@ -21,6 +22,7 @@ NARROW_POINTS = 240
 NARROW_SCREEN = "(max-width: 45em)"
 # The share of the text's width that the usual drawing takes. A chart given less is drawn narrow.
 WIDE_SHARE = 0.85
+_IN_ADDRESS = {ord(sign): f"%{ord(sign):02X}" for sign in "%#'&\n"}
 
 
 def _drawn(chart: Chart, scale: float) -> Image:
@@ -41,12 +43,19 @@ class WebWriter(Writer):
         super().__init__()
         self.files: dict[str, bytes] = {}
 
-    def frames(self, versions: Iterable[Blocks], show: Callable[[Blocks, Writer], str]) -> str:
-        """The address of a file with each version as HTML."""
-        script = frames_script(show(blocks, self) for blocks in versions)
-        name = "figures/" + content_name(script, ".js")
-        self.files[name] = script
-        return name
+    def moving(self) -> "WebWriter":
+        writer = _MovingWriter()
+        writer.files = self.files
+        return writer
+
+    def frames(self, block: Explorer, show: Callable[[Blocks, Writer], str]) -> str:
+        """The address of a file with each position as HTML, which a handout and its deck share."""
+        if not block.written:
+            write = _MovingWriter()
+            script = frames_script(show(blocks, write) for blocks in block.frames())
+            block.written.update({"figures/" + content_name(script, ".js"): script} | write.files)
+        self.files |= block.written
+        return next(iter(block.written))
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         return for_browser(formula)
@@ -58,6 +67,17 @@ class WebWriter(Writer):
         name = "figures/" + content_name(image.data, image.suffix)
         self.files[name] = image.data
         return f'{attribute}="{name}" width="{image.width:.0f}" height="{image.height:.0f}"'
+
+
+class _MovingWriter(WebWriter):
+    """A chart under sliders is written into its page, so that it changes with the numbers."""
+
+    def _source(self, source: Chart | Image) -> str:
+        if not isinstance(source, Chart):
+            return super()._source(source)
+        image = _drawn(source, LEGIBLE_SCALE)
+        svg = image.data.decode().translate(_IN_ADDRESS)
+        return f"src='data:image/svg+xml,{svg}' width={image.width:.0f} height={image.height:.0f}"
 
 
 class HandoutWriter(WebWriter):

@@ -1,0 +1,78 @@
+// Sliders. Every position was written at build time: this only picks one.
+for (const explorer of document.querySelectorAll(".explorer[data-frames]")) {
+  const dials = [...explorer.querySelectorAll(".dials input")];
+  const frame = explorer.querySelector(".frame");
+  const reset = explorer.querySelector(".reset");
+  const failure = explorer.querySelector(".failure");
+  let loading = null, drawing = false, shown = position();
+
+  function position() {
+    return dials.reduce((at, dial) => at * (Number(dial.max) + 1) + dial.valueAsNumber, 0);
+  }
+
+  // As a script, since a page opened from disk cannot fetch.
+  const load = () => (loading ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: explorer.dataset.frames });
+    script.onload = () => resolve(script.data);
+    script.onerror = () => reject(loading = null);
+    document.head.append(script);
+  }));
+
+  function label() {
+    for (const dial of dials) {
+      const text = JSON.parse(dial.dataset.stops)[dial.value];
+      dial.setAttribute("aria-valuetext", text);
+      dial.parentElement.querySelector("output").value = text;
+    }
+    reset.setAttribute("aria-disabled", dials.every((dial) => dial.value === dial.defaultValue));
+  }
+
+  // On a slide, a position with more to say than the first shrinks to the room that there is.
+  function fit() {
+    const body = explorer.closest(".slide .body");
+    frame.style.zoom = "";
+    const over = body ? body.scrollHeight - body.dataset.room : 0;
+    if (over > 1) frame.style.zoom = 1 - over / frame.offsetHeight;
+  }
+
+  async function draw({ pieces, frames }) {
+    while (shown !== position()) {
+      const wanted = position(), next = document.createElement("div");
+      next.innerHTML = frames[wanted].map((piece) => pieces[piece]).join("");
+      await Promise.allSettled([...next.querySelectorAll("img")].map((image) => image.decode()));
+      frame.replaceChildren(...next.childNodes);
+      frame.dataset.position = shown = wanted;
+      fit();
+    }
+  }
+
+  async function move() {
+    label();
+    if (drawing) return;
+    drawing = true;
+    frame.setAttribute("aria-busy", true);
+    try {
+      await draw(await load());
+      failure.hidden = true;
+    } catch {
+      // The numbers on show are still the first ones, so the sliders must say so too.
+      for (const dial of dials) dial.value = dial.defaultValue;
+      label();
+      failure.hidden = false;
+    }
+    frame.removeAttribute("aria-busy");
+    drawing = false;
+  }
+
+  for (const dial of dials) {
+    dial.hidden = false;
+    dial.addEventListener("input", move);
+    for (const sign of ["pointerenter", "focus"]) dial.addEventListener(sign, () => load().catch(() => {}));
+  }
+  reset.hidden = false;
+  reset.addEventListener("click", () => {
+    for (const dial of dials) dial.value = dial.defaultValue;
+    move();
+  });
+  label();
+}
