@@ -1,6 +1,6 @@
 """A figure as a template asks for it: the function that draws it, and its arguments."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -50,3 +50,10 @@ class Chart:
     def drawing(self) -> Drawing:
         drawing: Drawing = self.canvas().drawing()
         return drawing
+
+
+def held_still(charts: Sequence[Chart]) -> list[Chart]:
+    """One chart at each position of its sliders, all on the same axes."""
+    still = import_module("reportgen.figures.still")
+    more = still.held_still(charts[0].function, [chart.arguments for chart in charts])
+    return [replace(chart, arguments={**chart.arguments, **more}) for chart in charts]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 from reportgen.document.blocks import Blocks, Container
@@ -30,5 +31,12 @@ class Explorer(Container):
     frames: Callable[[], Iterator[Blocks]] = field(compare=False, repr=False)
     # How far it shrinks to fit a slide.
     scale: float = 1
-    # The files that hold the positions, once one web page has written them.
-    written: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    # What the first web page wrote of it, for the next.
+    written: list[tuple[str, str, dict[str, bytes]]] = field(
+        default_factory=list, compare=False, repr=False
+    )
+
+    @property
+    def home(self) -> int:
+        """Where the scenario's own values are among the frames."""
+        return reduce(lambda at, dial: at * len(dial.stops) + dial.home, self.dials, 0)

@@ -8,6 +8,7 @@ from reportgen.drawing import palette
 from reportgen.figures.canvas import LIKELIHOOD, POSTERIOR, PRIOR, Canvas, Key
 from reportgen.figures.plot import Axis, Plot
 from reportgen.figures.space import Space
+from reportgen.figures.still import Held
 from reportgen.formats import Numbers
 from reportgen.kinds.comparison.results import Comparison
 
@@ -19,16 +20,19 @@ def difference(
     x_label: str,
     y_label: str,
     names: Sequence[str],
+    held: Held | None = None,
 ) -> Canvas:
     """The likelihood is drawn as high as the posterior, whose area above 0 is filled."""
     belief, canvas = results.bayes, space.canvas(170)
     xs, ys = np.array(belief.density.x), np.array(belief.density.y)
     top = float(ys[np.isfinite(ys)].max())
-    plot = Plot(canvas, numbers, Axis(xs[0], xs[-1], x_label), Axis(0, 1.15 * top, y_label))
+    low, high, tallest = held or (xs[0], xs[-1], top)
+    plot = Plot(canvas, numbers, Axis(low, high, x_label), Axis(0, 1.15 * tallest, y_label))
     if xs[-1] > 0:
         above = np.append(max(0, xs[0]), xs[xs > 0])
         plot.area(above, np.interp(above, xs, ys), palette.tint(POSTERIOR.colour, 0.22))
     plot.curve(xs, ys, POSTERIOR)
+    xs = np.union1d(xs, np.linspace(low, high, 90)) if held else xs
     plot.curve(xs, top * np.exp(-results.data.deviance(xs) / 2), LIKELIHOOD)
     # An improper prior has no scale, so any height will do.
     plot.curve(xs, belief.prior.density(xs) if belief.prior else np.full_like(xs, top / 10), PRIOR)

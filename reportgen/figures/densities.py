@@ -1,6 +1,7 @@
 """Prior, likelihood and posterior as curves, zoomed to where the mass is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from reportgen.figures.canvas import LIKELIHOOD, PLAIN, POSTERIOR, PRIOR, Canvas
 from reportgen.figures.panels import Panels
 from reportgen.figures.plot import Axis, Plot
 from reportgen.figures.space import Space
+from reportgen.figures.still import Held
 from reportgen.formats import Numbers
 from reportgen.kinds.conjugate.results import Bayes
 from reportgen.stats.distributions import Distribution
@@ -25,7 +27,15 @@ def shade(plot: Plot, law: Distribution, part: Interval, fill: str) -> None:
         plot.area(*trace(law, low, high), fill)
 
 
-def _height(one: Bayes, view: View) -> float:
+def _views(one: Bayes, held: Held | None, **choices: Any) -> list[View]:
+    if not held:
+        return one.views(**choices)
+    return [View(held[:2], tuple(at for at, law in enumerate(one.curves) if law.proper))]
+
+
+def _height(one: Bayes, view: View, held: Held | None) -> float:
+    if held:
+        return 1.12 * held.top or 1
     return 1.12 * max(peak(one.curves[at], *view.span) for at in view.shown) or 1
 
 
@@ -51,13 +61,14 @@ def update(
     x_label: str,
     y_label: str,
     names: Sequence[str],
+    held: Held | None = None,
 ) -> Canvas:
     """The three curves in one plot, or side by side where no one scale would show them all."""
-    canvas, views = space.canvas(170), bayes.views(theta0)
+    canvas, views = space.canvas(170), _views(bayes, held, theta0=theta0)
     width, lefts = space.width / len(views), []
     for column, view in enumerate(views):
         area = (column * width, 0, (column + 1) * width, canvas.height)
-        up = Axis(0, _height(bayes, view), "" if column else y_label)
+        up = Axis(0, _height(bayes, view, held), "" if column else y_label)
         plot = Plot(canvas, numbers, Axis(*view.span, x_label), up, area)
         # The solid posterior goes first, so that a dashed curve on top of it still shows.
         for at in reversed(view.shown):
@@ -78,12 +89,13 @@ def panels(
     titles: Sequence[str],
     x_label: str,
     names: Sequence[str],
+    held: Held | None = None,
 ) -> Canvas:
     """A few updates, on one horizontal scale unless that would make a spike of some."""
     cells = [
         (one, title, view)
         for one, title in zip(analyses, titles, strict=True)
-        for view in one.views(faint_prior=True)
+        for view in _views(one, held, faint_prior=True)
     ]
     grid = Panels.in_grid(space, len(cells))
     canvas = grid.canvas()
@@ -91,10 +103,10 @@ def panels(
         [law for one in analyses for law in one.curves[1:]], [one.prior for one in analyses]
     )
     narrowest = min(view.span[1] - view.span[0] for _, _, view in cells)
-    if len(cells) == len(analyses) and narrowest > (shared[1] - shared[0]) / 12:
+    if not held and len(cells) == len(analyses) and narrowest > (shared[1] - shared[0]) / 12:
         cells = [(one, title, view._replace(span=shared)) for one, title, view in cells]
     for position, (one, title, view) in enumerate(cells):
-        up = Axis(0, _height(one, view), ticks=[])
+        up = Axis(0, _height(one, view, held), ticks=[])
         plot = Plot(canvas, numbers, Axis(*view.span), up, grid.area(position), title)
         for at in reversed(view.shown):
             pen = PENS[at]._replace(width=PENS[at].width * 0.85)

@@ -11,6 +11,7 @@ from reportgen.figures.canvas import DASH_DOT, POSTERIOR, PRIOR, Canvas, Dot
 from reportgen.figures.nomogram import probability_ticks
 from reportgen.figures.plot import Axis, Plot
 from reportgen.figures.space import Space
+from reportgen.figures.still import Held
 from reportgen.formats import Numbers
 from reportgen.kinds.diagnostic.results import Diagnostic, Run
 from reportgen.stats.diagnostic import Test, predictive_curves
@@ -41,10 +42,11 @@ def curves(
     y_label: str,
     names: Sequence[str],
     logit_note: str = "",
+    held: Held | None = None,
 ) -> Canvas:
     """Both predictive values against prevalence. The first of `prevalences` is the problem's own."""
     canvas, test = space.canvas(180), Test(test.sensitivity, test.specificity)
-    x, decades = Axis(0, 1, x_label), _decades(test, prevalences)
+    x, decades = Axis(0, 1, x_label), None if held else _decades(test, prevalences)
     if decades:
         ticks = dict(probability_ticks(numbers, decades)[: 2 + 2 * decades])
         every = -(-decades // 4)

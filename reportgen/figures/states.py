@@ -10,6 +10,7 @@ from reportgen.figures.canvas import POSTERIOR, PRIOR, Canvas, Dot, Swatch
 from reportgen.figures.panels import Panels, level_titles
 from reportgen.figures.plot import TICK_SIZE, Axis, Plot
 from reportgen.figures.space import Space
+from reportgen.figures.still import Held
 from reportgen.formats import Numbers
 from reportgen.kinds.discrete.results import Discrete
 
@@ -86,22 +87,30 @@ def before_and_after(
     x_label: str,
     y_label: str,
     names: Sequence[str],
+    held: Held | None = None,
 ) -> Canvas:
     prior, posterior = list(result.prior.values()), [p or 0 for p in result.posterior.values()]
     if result.values:
         canvas = space.canvas(165)
         top = 1.1 * max(*prior, *posterior)
-        plot = Plot(
-            canvas, numbers, _value_axis(result, x_label, [posterior]), Axis(0, top, y_label)
-        )
+        x = _value_axis(result, x_label, [posterior])
+        if held:
+            margin = 0.04 * (held.high - held.low)
+            x, top = Axis(held.low - margin, held.high + margin, x_label), 1.1 * held.top
+        plot = Plot(canvas, numbers, x, Axis(0, top, y_label))
         _spikes(plot, result, prior, posterior)
         canvas.legend(list(zip((PRIOR, POSTERIOR), names, strict=True)), plot.left)
         return canvas
-    return _named_bars(numbers, space, result, y_label, names)
+    return _named_bars(numbers, space, result, y_label, names, held)
 
 
 def _named_bars(
-    numbers: Numbers, space: Space, result: Discrete, label: str, names: Sequence[str]
+    numbers: Numbers,
+    space: Space,
+    result: Discrete,
+    label: str,
+    names: Sequence[str],
+    held: Held | None,
 ) -> Canvas:
     """A pair of bars a state. On a slide, a long list goes on in a second column."""
     shown = _named(result)
@@ -113,7 +122,7 @@ def _named_bars(
         (list(result.posterior.values()), -0.21, AFTER, palette.POSTERIOR),
     )
     every = [p for row, *_ in stages for p in row]
-    end = _bar_scale(*every)
+    end = _bar_scale(held.top) if held else _bar_scale(*every)
     ticks = [(end * share / 5, numbers.number(end * share / 5)) for share in range(6)]
     room = 130 if space.on_paper else 0.48 * width
     for column in range(columns):

@@ -1,5 +1,6 @@
 """The blocks under sliders, arranged alike at every position and in every medium."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -18,10 +19,10 @@ from reportgen.document.blocks import (
     for_medium,
     is_box,
 )
-from reportgen.document.charts import Chart
+from reportgen.document.charts import Chart, held_still
 from reportgen.document.explorers import Explored, Explorer
 from reportgen.document.inline import Note, Picture
-from reportgen.document.nodes import rewritten, walk
+from reportgen.document.nodes import find, rewritten, walk
 from reportgen.problems import Invalid, Place
 
 # In points. One drawing serves a phone, half a page and half a slide.
@@ -45,9 +46,30 @@ def explorer(
             )
 
     def frames() -> Iterator[Blocks]:
-        return (_arranged(read(markdown)) for markdown in explored.frames())
+        return _on_still_axes([_arranged(read(markdown)) for markdown in explored.frames()])
 
     return Explorer(_arranged(home), explored.dials, frames, place=place)
+
+
+def _on_still_axes(frames: list[Blocks]) -> Iterator[Blocks]:
+    """Charts match by their function, and by their order among those of that function."""
+    series: dict[tuple[str, int], list[Chart]] = defaultdict(list)
+    for frame in frames:
+        seen: Counter[str] = Counter()
+        for picture in find(Picture, frame):
+            if isinstance(chart := picture.source, Chart):
+                seen[chart.function] += 1
+                series[chart.function, seen[chart.function]].append(chart)
+    held: dict[object, Chart] = {}
+    for charts in series.values():
+        held |= zip(charts, held_still(charts), strict=True)
+
+    def holding(node: Any) -> Any:
+        is_chart = isinstance(node, Picture) and isinstance(node.source, Chart)
+        # A copy, so that each drawing is let go once it is written.
+        return replace(node, source=replace(held[node.source])) if is_chart else node
+
+    return (rewritten(frame, holding) for frame in frames)
 
 
 def _settled(node: Any) -> Any:

@@ -50,10 +50,6 @@ class Writer:
 
     plain = staticmethod(plain)
 
-    def moving(self) -> "Writer":
-        """The writer of what stands under sliders."""
-        return self
-
     def image(self, image: Image, alt: str) -> Markup:
         """An image that the layout itself adds, such as the logo."""
         return self([Picture(image, alt)])

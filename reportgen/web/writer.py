@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Callable
 
+from markupsafe import Markup
+
 from reportgen.course.images import Image
 from reportgen.document.blocks import Blocks
 from reportgen.document.charts import Chart
@@ -43,19 +45,17 @@ class WebWriter(Writer):
         super().__init__()
         self.files: dict[str, bytes] = {}
 
-    def moving(self) -> "WebWriter":
-        writer = _MovingWriter()
-        writer.files = self.files
-        return writer
-
-    def frames(self, block: Explorer, show: Callable[[Blocks, Writer], str]) -> str:
-        """The address of a file with each position as HTML, which a handout and its deck share."""
-        if not block.written:
+    def frames(self, block: Explorer, show: Callable[[Blocks, Writer], str]) -> tuple[str, Markup]:
+        """The address of a file with each position as HTML, and the position to start from."""
+        if not block.written:  # a handout and its deck share it
             write = _MovingWriter()
-            script = frames_script(show(blocks, write) for blocks in block.frames())
-            block.written.update({"figures/" + content_name(script, ".js"): script} | write.files)
-        self.files |= block.written
-        return next(iter(block.written))
+            frames = [show(blocks, write) for blocks in block.frames()]
+            script = frames_script(frames)
+            name = "figures/" + content_name(script, ".js")
+            block.written.append((name, frames[block.home], {name: script} | write.files))
+        name, home, files = block.written[0]
+        self.files |= files
+        return name, Markup(home)
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         return for_browser(formula)
