@@ -19,6 +19,8 @@ from reportgen.resources import TEMPLATES
 
 HOST, USUAL_PORT = "127.0.0.1", 8000
 NEWS = "/.reportgen/news"
+# Seconds that a page waits for its rebuild. After that it opens as it was, and refreshes later.
+PATIENCE = 5
 # Made when they are asked for, so that they never hold old numbers.
 DOWNLOADS = (".pdf", ".csv", ".json", ".xlsx")
 # Python's own table: Windows' registry may call a script plain text.
@@ -32,9 +34,14 @@ class Preview:
     """What the server and the builds share."""
 
     def __init__(
-        self, folder: Path, make_now: Callable[[str], tuple[bytes | None, list[Problem]]]
+        self,
+        folder: Path,
+        make_now: Callable[[str], tuple[bytes | None, list[Problem]]],
+        hurry: Callable[[str], bool],
     ) -> None:
-        self.folder, self.make_now = folder, make_now
+        self.folder, self.make_now, self._hurry = folder, make_now, hurry
+        # Counts the announcements, after any of which other pages' search text may be new.
+        self.edition = 0
         self.problems: list[Problem] = []
         self.built = threading.Event()
         self._news = threading.Condition()
@@ -43,11 +50,19 @@ class Preview:
     def announce(self, problems: list[Problem]) -> None:
         with self._news:
             self.problems = problems
+            self.edition += 1
             self.built.set()
             self._news.notify_all()
 
     def watched(self) -> list[str]:
         return list(self._recent)
+
+    def catch_up(self, name: str) -> None:
+        """Puts a page first in a rebuild that has yet to reach it, and waits a little for it."""
+        with self._news:
+            self.page(name)
+            if self._hurry(name):
+                self._news.wait(PATIENCE)
 
     def page(self, name: str) -> bytes:
         if name.endswith(".html") and name not in self._recent:
@@ -67,9 +82,13 @@ class Preview:
         assets = (self.read(name.decode()) or b"" for name in names)
         return hashlib.sha256(b"".join([page, *assets, repr(self.problems).encode()])).hexdigest()
 
-    def wait_for_change(self, name: str, version: str) -> bool:
+    def wait_for_change(self, name: str, version: str, edition: str) -> dict[str, bool | str]:
+        def changed() -> bool:
+            return self.version(self.page(name)) != version
+
         with self._news:
-            return self._news.wait_for(lambda: self.version(self.page(name)) != version, timeout=25)
+            self._news.wait_for(lambda: changed() or str(self.edition) != edition, timeout=25)
+            return {"changed": changed(), "edition": str(self.edition)}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -82,8 +101,9 @@ class Handler(BaseHTTPRequestHandler):
             return self.send_error(HTTPStatus.FORBIDDEN)
         if address.path == NEWS:
             query = {key: values[0] for key, values in parse_qs(address.query).items()}
-            changed = self.preview.wait_for_change(query.get("page", ""), query.get("version", ""))
-            return self._send(HTTPStatus.OK, "a.json", json.dumps(changed).encode())
+            seen = (query.get(key, "") for key in ("page", "version", "edition"))
+            news = self.preview.wait_for_change(*seen)
+            return self._send(HTTPStatus.OK, "a.json", json.dumps(news).encode())
         self.preview.built.wait()
         name = unquote(address.path).lstrip("/")
         if name and not name.endswith("/") and self.preview.read(f"{name}/index.html"):
@@ -107,12 +127,14 @@ class Handler(BaseHTTPRequestHandler):
         return self._send(HTTPStatus.OK, name, content)
 
     def _send_page(self, name: str) -> None:
+        self.preview.catch_up(name)
         problems = "\n\n".join(map(str, self.preview.problems))
         page = self.preview.page(name)
         values = {
             "news": NEWS,
             "page": name,
             "version": self.preview.version(page),
+            "edition": str(self.preview.edition),
             "problems": problems,
         }
         data = " ".join(f'data-{key}="{html.escape(value)}"' for key, value in values.items())

@@ -35,11 +35,13 @@ class Session:
         self, source: Path, out: Path, options: Options, say: Callable[[str], None]
     ) -> None:
         self.source, self.out, self.options, self.say = source, out, options, say
-        self.preview = Preview(out, self.make_now)
+        self.preview = Preview(out, self.make_now, self.hurry)
         self._occasion = options.occasion
         self.edited = threading.Event()
         self._building = threading.Lock()
         self._said: list[Problem] = []
+        # The pages that the rebuild under way does first; None between rebuilds.
+        self._first: list[str] | None = None
 
     def make_now(self, path: str) -> tuple[bytes | None, list[Problem]]:
         """A download as the sources give it now, or else why they do not."""
@@ -47,8 +49,18 @@ class Session:
             problems, failures = attempt(self._refresh, [path], None)
             return (None, failures) if failures else (self.preview.read(path), problems)
 
+    def hurry(self, page: str) -> bool:
+        """Starts the rebuild again, if one is under way and this page was not among its first."""
+        first = self._first
+        if first is None or page in first:
+            return False
+        self.edited.set()
+        return True
+
     def rebuild(self) -> None:
+        self._first = self.preview.watched()
         found, failures = attempt(self._build, self.source, None)
+        self._first = None
         problems = failures or found
         self.preview.announce(problems)
         # A terminal that has gone is no reason to stop.
@@ -70,7 +82,7 @@ class Session:
             # Failed code is tried again after an edit, but not after a file that it wrote.
             stamp = course_stamp(course.sources, self.options)
             self.options = replace(self.options, occasion=self._occasion + stamp)
-        if watched := self.preview.watched():
+        if watched := self._first:
             with self._building:
                 # Only the whole build can tell that the earlier errors are mended.
                 self.preview.announce(self._refresh(watched, course) or self.preview.problems)

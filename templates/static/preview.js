@@ -1,5 +1,5 @@
 // Added to each page by `reportgen serve`: shows input problems, and reloads when the page changes.
-(async ({ news, page, version, problems }) => {
+(async ({ news, page, version, edition, problems }) => {
   const KEPT = `reportgen-preview:${page}`;
   const before = JSON.parse(sessionStorage.getItem(KEPT)) ?? {};
   sessionStorage.removeItem(KEPT);
@@ -56,8 +56,11 @@
     // A browser allows few connections to one server, so tabs in the background do not hold one.
     while (document.hidden) await pause(200);
     try {
-      const answer = await fetch(`${news}?${new URLSearchParams({ page, version })}`);
-      if (await answer.json()) break;
+      const answer = await fetch(`${news}?${new URLSearchParams({ page, version, edition })}`);
+      const latest = await answer.json();
+      if (latest.changed) break;
+      if (latest.edition !== edition) window.reportgen?.outdate();
+      edition = latest.edition;
       failures = 0;
     } catch {
       // One failure may be only the browser leaving the page.

@@ -8,6 +8,7 @@ const [field, found, notice, hitList, more] = ["input", ".found", "[role=status]
 const sectionsByPage = new Map();
 const loading = new Set();
 const failed = new Set();
+const outdated = new Set();
 let retries = 0;
 let retryTimer;
 let terms = [];
@@ -16,7 +17,8 @@ let hits = [];
 function loadMissingText() {
   clearTimeout(retryTimer);
   for (const id of pages.keys()) {
-    if (sectionsByPage.has(id) || loading.has(id)) continue;
+    if ((sectionsByPage.has(id) && !outdated.has(id)) || loading.has(id)) continue;
+    outdated.delete(id);
     const script = element("script", "", { src: `${home}${id}/search.js` });
     // A script may load and still bring no text, as when a host answers with its own page.
     script.onload = script.onerror = () => {
@@ -24,6 +26,7 @@ function loadMissingText() {
       loading.delete(id);
       const isLoaded = sectionsByPage.has(id);
       failed[isLoaded ? "delete" : "add"](id);
+      if (outdated.has(id)) loadMissingText();
       if (loading.size) return;
       if (failed.size && retries < RETRY_AFTER_MS.length) {
         retryTimer = setTimeout(loadMissingText, RETRY_AFTER_MS[retries++]);
@@ -56,13 +59,14 @@ function noticeText() {
 }
 
 function showHits() {
-  const before = [terms.join(" "), hits.length].join();
+  const [termsBefore, hitsBefore] = [terms.join(" "), hits];
   terms = termsOf(field.value);
   hits = terms.length ? bestFirst([...pages.keys()].flatMap((id) => sectionsByPage.get(id) ?? []), terms) : [];
   found.hidden = !terms.length;
   notice.textContent = noticeText();
   // The same hits keep the reader's place among them.
-  if (before === [terms.join(" "), hits.length].join()) return;
+  const isSame = (hit, at) => ["href", "name", "text"].every((key) => hit[key] === hitsBefore[at][key]);
+  if (termsBefore === terms.join(" ") && hits.length === hitsBefore.length && hits.every(isSame)) return;
   if (found.contains(document.activeElement)) field.focus();
   hitList.replaceChildren();
   showMoreHits();
@@ -92,7 +96,7 @@ function onSearchKey(event) {
   }
 }
 
-// Called by assets/pages.js and by each page's search.js.
+// Called by assets/pages.js, by each page's search.js, and by the preview after a rebuild.
 window.reportgen = {
   list(listed) {
     pages = new Map(listed);
@@ -101,6 +105,10 @@ window.reportgen = {
   },
   index(id, entries) {
     sectionsByPage.set(id, entries.map((entry) => searchable(id, pages.get(id), entry)));
+  },
+  outdate() {
+    for (const id of [...sectionsByPage.keys(), ...loading]) outdated.add(id);
+    if (found && !found.hidden) loadMissingText();
   },
 };
 

@@ -153,3 +153,30 @@ def test_page_and_terminal_tell_of_mending_and_stopping(site, server, port, brow
         assert any("mended" in line for line in server.stderr)
         server.terminate()
         expect(tab.get_by_role("alert")).to_contain_text("has stopped")
+
+
+def test_an_open_search_follows_an_edit_to_another_document(site, port, open_tab):
+    lecture = "---\ntitle: Aula\n---\n\n## Frutas\n\nUma fruta: {}.\n"
+    site.write("b.md", lecture.format("abacaxi"))
+    while get(port, "/b/search.js")[0] != 200:
+        time.sleep(0.1)
+    tab = open_tab(f"http://127.0.0.1:{port}/a/index.html")
+    tab.locator("form[role=search] input").fill("fruta")
+    hits = tab.locator("form[role=search] ol")
+    expect(hits).to_contain_text("abacaxi")
+    site.write("b.md", lecture.format("goiaba"))
+    expect(hits).to_contain_text("goiaba")
+
+
+def test_a_page_opened_during_a_rebuild_has_the_new_numbers(site, port):
+    assert b"0,0841" in get(port, "/a/index.html")[1]
+    site.write("z.yaml", BRIEF)
+    while get(port, "/z/search.js")[0] != 200:
+        time.sleep(0.1)
+    for name in "bcdefghijk":
+        site.write(f"{name}.yaml", BRIEF)
+    for name in "za":
+        site.write(f"{name}.yaml", BRIEF.replace("2%", "50%"))
+    while b"0,818" not in get(port, "/a/index.html")[1]:
+        time.sleep(0.05)
+    assert b"0,818" in get(port, "/z/index.html")[1]
