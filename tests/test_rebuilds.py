@@ -106,6 +106,16 @@ def test_a_new_row_rebuilds_no_other_variant(tmp_path):
     assert not (site.out / "b/prevalence-0.2").exists()
 
 
+def test_a_lone_handout_is_the_same_with_a_helper(site):
+    site.write("a.yaml", BRIEF)
+    folder = site.out.parent
+    for jobs in (1, 2):
+        options = ("-o", f"out{jobs}", "--only", "handout", "-j", jobs)
+        assert run_process("build", "course", *options, cwd=folder).returncode == 0
+    assert {"handout.pdf", "index.html"} <= {path.name for path in (folder / "out2/a").iterdir()}
+    assert snapshot(folder / "out1") == snapshot(folder / "out2")
+
+
 def test_ctrl_c_stops_every_process(site):
     site.write("a.yaml", BRIEF + "vary: {prevalence: {from: 0.001, to: 0.9, step: 0.001}}")
     command = [*COMMAND, "build", site.source, "-o", site.out, "-j", "2"]
