@@ -110,6 +110,7 @@ def read_batch(
                     Place(node.place.file),
                     spec,
                     changed,
+                    files,
                     "" if own_title else change.name,
                     shown,
                 ),

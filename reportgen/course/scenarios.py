@@ -31,6 +31,7 @@ class Scenario:
     spec: ScenarioSpec
     # As it was written, for an exam to draw other numbers into.
     node: Entries = field(repr=False)
+    files: NamedFiles = field(repr=False, compare=False)
     # What tells a variant from the rest of its batch: its id as written, or else its values.
     name: str = ""
     varied: dict[Key, Any] = field(default_factory=dict)
@@ -40,8 +41,12 @@ class Scenario:
         """Results that are kept serve every later call, in any process that this is sent to."""
         computed = self._kept[0] if self._kept else Computed.of(self.spec)
         if keep:
-            self._kept[:] = [computed]
+            self.keeping(computed)
         return computed
+
+    def keeping(self, computed: Computed) -> "Scenario":
+        self._kept[:] = [computed]
+        return self
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
@@ -90,4 +95,4 @@ def kind_of(node: Entries) -> str:
 def read_scenario(node: Entries, id: str, source: str, files: NamedFiles) -> Scenario:
     assert node.place
     spec = read_explored(spec_of(kind_of(node)), node, files)
-    return Scenario(id, source, Place(node.place.file), spec, node)
+    return Scenario(id, source, Place(node.place.file), spec, node, files)

@@ -1,6 +1,5 @@
 """The numbers of one question for one student, which depend only on the seed and their id."""
 
-import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -8,26 +7,18 @@ from functools import cache, cached_property
 from itertools import chain, islice, product
 from typing import Any
 
+from reportgen.course.combinations import MAX_SEARCHED, Combinations, shuffled_number
 from reportgen.course.loading import Course
-from reportgen.course.varying import choices_by_key
 from reportgen.exam.guard import Guard
 from reportgen.exam.inputs import input_hashes
 from reportgen.exam.record import KeptQuestion
 from reportgen.kinds.computed import Computed
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
-from reportgen.reading.nodes import Entries, Items
 from reportgen.reading.numbers import read_number
-from reportgen.reading.paths import Key, check_values, with_value
-from reportgen.reading.spec import read_spec
+from reportgen.reading.paths import Key
 from reportgen.site.published import PublishedSite
 
 RANDOM_TRIES = 100
-MAX_SEARCHED = 3000
-
-
-def shuffled_number(*parts: object) -> int:
-    """The same on every machine and in every release of Python."""
-    return int.from_bytes(hashlib.sha256("\0".join(map(str, parts)).encode()).digest())
 
 
 def _plain(node: Any) -> Any:
@@ -41,7 +32,7 @@ def _plain(node: Any) -> Any:
     return str(node)
 
 
-class Draws:
+class Draws(Combinations):
     """All the combinations of a question's `draw`, numbered. `fault` says why one cannot be asked."""
 
     def __init__(
@@ -55,33 +46,12 @@ class Draws:
         results: Sequence[str],
         is_fair: Callable[[Computed], bool],
     ) -> None:
-        self.scenario = scenario = course.find_scenario(name)
+        super().__init__(course.find_scenario(name), draw)
         self.name, self.place, self.fault = name, place, fault
-        self._model, self._node = type(scenario.spec), scenario.node
-        self._files = course.files_for((course.sources.root / scenario.source).parent)
-        self._choices = choices_by_key(self._model, draw) if isinstance(draw, Entries) else {}
-        # A mistyped value must not pass for an impossible draw, and be skipped in silence.
-        for key, values in self._choices.items():
-            if isinstance(values, Items):
-                check_values(self._model, key, values)
-        self.count = math.prod(map(len, self._choices.values()))
-        self.keys = list(self._choices)
-        self._guard = Guard(site, results, self.keys, self._files)
+        self._guard = Guard(site, results, self.keys, self.scenario.files)
         self._is_fair = cache(lambda number: is_fair(self.computed(number)))
-        self._computed: dict[int, Computed] = {}
         self._leaks: dict[int, Invalid | None] = {}
         self._faults: dict[int, Problem | None] = {}
-
-    def _chosen(self, number: int) -> Iterator[tuple[Key, Any]]:
-        for key, values in self._choices.items():
-            number, position = divmod(number, len(values))
-            yield key, values[position]
-
-    def _written(self, number: int) -> Any:
-        node = self._node
-        for key, value in self._chosen(number):
-            node = with_value(node, key, value)
-        return node
 
     def values(self, number: int) -> dict[str, Any]:
         return {str(key): _plain(value) for key, value in self._chosen(number)}
@@ -94,15 +64,9 @@ class Draws:
             for key, values in self._choices.items()
         }
 
-    def computed(self, number: int) -> Computed:
-        if number not in self._computed:
-            spec = read_spec(self._model, self._written(number), self._files)
-            self._computed[number] = Computed.of(spec)
-        return self._computed[number]
-
     def leak(self, number: int) -> Invalid | None:
         if number not in self._leaks:
-            self._leaks[number] = self._guard.leak(self.computed(number), self._written(number))
+            self._leaks[number] = self._guard.leak(self.computed(number), self.written(number))
         return self._leaks[number]
 
     def _fault_of(self, number: int) -> Problem | None:
@@ -150,12 +114,6 @@ class Draws:
         for attempt in range(RANDOM_TRIES):
             yield shuffled_number(*salt, id, attempt) % self.count
 
-    @cached_property
-    def _searched(self) -> Sequence[int]:
-        if self.count <= MAX_SEARCHED:
-            return range(self.count)
-        return [shuffled_number(n) % self.count for n in range(MAX_SEARCHED)]
-
     def first(self, salt: tuple[object, ...], id: str, allows: Callable[[int], bool]) -> int | None:
         """The first of this student's candidates that is allowed."""
 
@@ -165,7 +123,7 @@ class Draws:
             return False
 
         def last_resort() -> Iterator[int]:
-            if possible := list(filter(is_allowed, self._searched)):
+            if possible := list(filter(is_allowed, self.searched)):
                 yield possible[shuffled_number(*salt, id) % len(possible)]
 
         return next(chain(filter(is_allowed, self._candidates(salt, id)), last_resort()), None)
@@ -177,7 +135,7 @@ class Draws:
             number = self.first(salt, id, lambda it: not self._fault_of(it))
         if number is not None:
             return number
-        reason = self._fault_of(self._searched[0])
+        reason = self._fault_of(self.searched[0])
         assert reason
         raise Refused(
             Problem(

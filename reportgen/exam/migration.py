@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from reportgen.exam.draws import Draws, shuffled_number
+from reportgen.course.combinations import shuffled_number
+from reportgen.exam.draws import Draws
 from reportgen.exam.inputs import input_hashes, inputs_of
 from reportgen.exam.keeping import ALIKE, same_answer, written
 from reportgen.exam.paper import Question

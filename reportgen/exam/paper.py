@@ -5,13 +5,13 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from reportgen.code.running import Runner
+from reportgen.course.combinations import shuffled_number
 from reportgen.course.files import NamedFiles
 from reportgen.document import inline
 from reportgen.document.blocks import Block, Item, Items, Paragraph, for_medium
 from reportgen.document.content import Content
 from reportgen.document.numbering import Scope
 from reportgen.exam.asking import asked
-from reportgen.exam.draws import shuffled_number
 from reportgen.exam.spec import QuestionSpec
 from reportgen.formats import Numbers
 from reportgen.kinds.computed import Computed

@@ -63,7 +63,9 @@ def live_scenarios(
 
     return {
         alias: LiveScenario(
-            Sections.within(scenario.computed(keep=True), theme, content), partial(solved_in, alias)
+            Sections.within(scenario.computed(keep=True), theme, content),
+            partial(solved_in, alias),
+            scenario,
         )
         for alias, scenario in lecture.scenarios.items()
     }

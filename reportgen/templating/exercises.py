@@ -4,6 +4,7 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from string import ascii_uppercase
 from typing import Annotated, Any, NamedTuple
 
@@ -19,11 +20,13 @@ from reportgen.questions.ready import Ready
 from reportgen.reading.fields import Many, sized
 from reportgen.reading.files import Text
 from reportgen.reading.nodes import Entries, Items, Scalar
+from reportgen.reading.numbers import surely_decimal
 from reportgen.reading.spec import Spec, read_spec
 from reportgen.templating.faults import template_faults
 from reportgen.templating.filters import as_text
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
+from reportgen.templating.theme import Theme
 
 _NOWHERE = Place("<exercise>", 1, 1)
 
@@ -40,6 +43,28 @@ class _Part(NamedTuple):
     answer: Markup
 
 
+def as_node(value: Any, theme: Theme, exact: bool = False) -> Any:
+    """A lecture's lists and mappings, as if they had been read from an exam's file."""
+    if isinstance(value, Mapping):
+        pairs = (
+            (as_node(key, theme, exact), as_node(it, theme, exact))
+            for key, it in value.items()
+            if it is not None
+        )
+        return Entries(pairs, _NOWHERE)
+    if isinstance(value, list | tuple):
+        return Items((as_node(it, theme, exact) for it in value), _NOWHERE)
+    if exact and type(value) in (int, float):  # an input, which the page's digits must not round
+        return Scalar.at(surely_decimal(f"{Decimal(f'{value:.15g}'):f}"), _NOWHERE)
+    text = str(as_text(theme.numbers, value))
+    if re.search(r"[\a\b\f\r\t\v]", text):
+        raise Invalid(
+            "a backslash between quotes was read as a control character",
+            r"double each backslash of a formula: \\theta, \\frac",
+        )
+    return Scalar.at(shield.revealed(text), _NOWHERE)
+
+
 class Exercise:
     def __init__(
         self, sections: Sections, ask: Any, statement: Any, fill: Callable[[Text], str]
@@ -50,7 +75,7 @@ class Exercise:
         defined = [name for name, ready in questions.ready.items() if ready.value is not None]
         written = {"ask": ask or defined[:3], "statement": statement or None}
         try:
-            self._spec = read_spec(_ExerciseSpec, self._node(written))
+            self._spec = read_spec(_ExerciseSpec, as_node(written, sections.theme))
         except Refused as refused:
             first = refused.problems[0]
             raise Invalid(first.message, first.hint) from refused
@@ -62,23 +87,6 @@ class Exercise:
                 "it needs a proper prior" if undefined[0] == "bayes_factor" else "",
             )
         self._wording = Wording(sections, self._asked)
-
-    def _node(self, value: Any) -> Any:
-        """A lecture's lists and mappings, as if they had been read from an exam's file."""
-        if isinstance(value, Mapping):
-            pairs = (
-                (self._node(key), self._node(it)) for key, it in value.items() if it is not None
-            )
-            return Entries(pairs, _NOWHERE)
-        if isinstance(value, list | tuple):
-            return Items(map(self._node, value), _NOWHERE)
-        text = str(as_text(self._sections.theme.numbers, value))
-        if re.search(r"[\a\b\f\r\t\v]", text):
-            raise Invalid(
-                "a backslash between quotes was read as a control character",
-                r"double each backslash of a formula: \\theta, \\frac",
-            )
-        return Scalar.at(shield.revealed(text), _NOWHERE)
 
     def _own(self, text: Text | None) -> str:
         try:

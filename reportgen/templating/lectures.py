@@ -13,6 +13,9 @@ from reportgen.code.finding import found_in
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, PdfReader, read_image
 from reportgen.course.lectures import Lecture
+from reportgen.course.practice import practice_variants
+from reportgen.course.scenarios import Scenario
+from reportgen.kinds.computed import Computed
 from reportgen.markup import shield
 from reportgen.markup.latex.colours import with_own_roles
 from reportgen.markup.lines import Line
@@ -21,7 +24,7 @@ from reportgen.problems import Invalid
 from reportgen.reading.files import Text, composed
 from reportgen.reading.keywords import Words, slug
 from reportgen.templating.braces import check_braces
-from reportgen.templating.exercises import Exercise
+from reportgen.templating.exercises import Exercise, as_node
 from reportgen.templating.exploring import explorer_markdown
 from reportgen.templating.faults import template_faults
 from reportgen.templating.questions import Wording
@@ -37,10 +40,25 @@ class LiveScenario:
     """What a lecture gets under a name in `uses`: the results, the inputs and the pieces."""
 
     def __init__(
-        self, sections: Sections, solved_in: Callable[[], str | None] = lambda: None
+        self,
+        sections: Sections,
+        solved_in: Callable[[], str | None] = lambda: None,
+        scenario: Scenario | None = None,
     ) -> None:
         """`solved_in` finds the source of another page that works through these numbers."""
         self._sections, self._solved_in = sections, solved_in
+        self._scenario = scenario
+
+    def _variants(self, draw: Any) -> list[Computed]:
+        """The scenario's own numbers, then those that `draw` gives for practice."""
+        return [it.computed() for it in self._practised(draw)]
+
+    def _practised(self, draw: Any) -> list[Scenario]:
+        if not self._scenario:
+            raise Invalid(
+                "draw needs a scenario by its name in uses", "put the exercise outside the sliders"
+            )
+        return practice_variants(self._scenario, as_node(draw, self._sections.theme, exact=True))
 
     def _included(self, sort: str, name: str, markdown: str) -> Markup:
         """All that works through the scenario's numbers enters the lecture here."""
