@@ -18,7 +18,9 @@ addEventListener("keydown", (event) => {
   // Some Brazilian keyboards type "?" with AltGr, which Windows reports as Ctrl and Alt.
   const shortcut = action !== "help" && (event.ctrlKey || event.altKey || event.metaKey);
   if (!action || shortcut) return;
-  if (event.target.closest(FIELDS)) return void (event.key === "Escape" && event.target.blur());
+  // A slider keeps the arrows, but not the clicker.
+  if (event.target.type === "range" && event.key.startsWith("Page")) event.target.blur();
+  else if (event.target.closest(FIELDS)) return void (event.key === "Escape" && event.target.blur());
   if ([" ", "Enter"].includes(event.key) && event.target.closest(PRESSABLE)) return;
   event.preventDefault();
   if (keyList?.open) keyList.close();
@@ -48,6 +50,9 @@ addEventListener("click", (event) => {
   }
   wake();
 });
+
+// After a drag, the arrows go back to the slides.
+deck.addEventListener("pointerup", ({ target }) => target.type === "range" && setTimeout(() => target.blur()));
 
 // Quick clicks step through the slides, where they would otherwise select a word.
 deck.addEventListener("mousedown", (event) => event.detail > 1 && !event.target.closest(CONTROLS) && event.preventDefault());

@@ -7,12 +7,28 @@ let partner = isPresenter ? window.opener : null;
 const tell = (message) => partner?.postMessage({ deck: location.pathname, ...message }, "*");
 deck.addEventListener("move", (event) => event.detail.told || tell({ place }));
 
+const sliders = [...deck.querySelectorAll("input[type=range]")];
+const tellSliders = () => tell({ sliders: sliders.map((slider) => slider.value) });
+deck.addEventListener("slide", tellSliders);
+
+function followSliders(values) {
+  for (const [at, slider] of sliders.entries()) {
+    if (slider.value === values[at]) continue;
+    slider.value = values[at];
+    slider.dispatchEvent(new Event("input"));
+  }
+}
+
 addEventListener("message", ({ source, data }) => {
   if (data?.deck !== location.pathname || !(isPresenter ? source === partner : source?.opener === window)) return;
   const wasLost = source !== partner;
   partner = source;
   if (data.place) show(data.place, true);
-  else if (data.asks || wasLost) tell({ place });
+  else if (data.sliders) followSliders(data.sliders);
+  else if (data.asks || wasLost) {
+    tell({ place });
+    tellSliders();
+  }
 });
 
 actions.presenter = () => {

@@ -64,15 +64,20 @@ for (const explorer of document.querySelectorAll(".explorer[data-frames]")) {
     drawing = false;
   }
 
+  const announce = () => explorer.dispatchEvent(new Event("slide", { bubbles: true }));
   for (const dial of dials) {
     dial.hidden = false;
-    dial.addEventListener("input", move);
+    dial.addEventListener("input", (event) => {
+      move();
+      if (event.bubbles) announce(); // not when it only follows the other window
+    });
     for (const sign of ["pointerenter", "focus"]) dial.addEventListener(sign, () => load().catch(() => {}));
   }
   reset.hidden = false;
   reset.addEventListener("click", () => {
     for (const dial of dials) dial.value = dial.defaultValue;
     move();
+    announce();
   });
   label();
 }
