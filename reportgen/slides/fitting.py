@@ -124,7 +124,10 @@ class Fitter:
             case Figure():
                 return (block.height or self._least_height(block)) + self._caption(block.caption)
             case Explorer():
-                return self._explorer_height(block, EXPLORER_SCALES[-1])
+                is_fitted = block.scale < 1
+                return self._explorer_height(
+                    block, block.scale if is_fitted else EXPLORER_SCALES[-1]
+                )
             case Box(name="columns"):
                 return max(
                     (self.inside(block).height([column]) for column in block.children), default=0
