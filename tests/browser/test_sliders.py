@@ -92,7 +92,7 @@ def test_axes_hold_still_and_an_impossible_position_says_so(open_tab, course):
     ticks = []
     for stop, y in [(0, 1), (2, 19)]:
         frame = moved(tab, stop)
-        expect(frame).to_contain_text(re.compile(rf"Beta\({2 + y}[;,] {28 - y}\)"))
+        expect(frame).to_contain_text(re.compile(rf"Beta\({2 + y}[;,]\s{28 - y}\)"))
         ticks.append(
             re.findall(r"<text[^>]*>[\d,]+<", unquote(frame.locator("img").get_attribute("src")))
         )
