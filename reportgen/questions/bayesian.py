@@ -88,7 +88,7 @@ def _bayes_factor(results: Inference, theta0: float) -> Ready:
         after, before = (float(law.density(theta0)) for law in beliefs)
         known = mistakes(
             inverted=value and 1 / value,
-            likelihood_ratio=results.likelihood.relative_at_theta0,
+            relative_likelihood=results.likelihood.relative_at_theta0,
             posterior_density=after,
             p_value=results.frequentist.test.p_value if results.frequentist.tests else None,
         )

@@ -92,14 +92,14 @@ def _posterior(results: Comparison) -> Iterator[Ready]:
             prior_ignored=results.data.estimate,
             reversed_groups=-law.mean,
             first_group=means[0],
-            data_ignored=belief.prior.mean,
+            prior=belief.prior.mean,
         )
         honest = [through(sub, *(noted(mean, law.sd) for mean in means))]
         yield Ready("posterior_mean", law.mean, known, spread=law.sd, wording="mean", honest=honest)
     known = mistakes(
         reversed_groups=belief.prob_less,
         p_value=results.frequentist.test.p_value,
-        two_sided=abs(belief.prob_greater - belief.prob_less),
+        gap_between_sides=abs(belief.prob_greater - belief.prob_less),
     )
     yield Ready(
         "prob_greater",

@@ -6,7 +6,7 @@ from operator import truediv
 from reportgen.kinds.diagnostic.results import Diagnostic, Outcome, Run
 from reportgen.kinds.diagnostic.spec import DiagnosticSpec
 from reportgen.questions import working
-from reportgen.questions.ready import Ready, mistakes
+from reportgen.questions.ready import Mistake, Ready, mistakes
 from reportgen.questions.routes import through
 
 LONGEST_SEQUENCE = 6
@@ -27,12 +27,11 @@ def questions(spec: DiagnosticSpec, results: Diagnostic) -> Iterator[Ready]:
 
 def _marginal(name: str, value: float | None, outcome: Outcome, side: int) -> Ready:
     """`side` is 0 for the positive result and the condition, and 1 for their opposites."""
-    known = mistakes(
-        only_with_condition=outcome.joint[0],
-        only_without_condition=outcome.joint[1],
-        likelihood=outcome.likelihood[0],
-        prior=outcome.prior[0],
-    )
+    known = [
+        *(Mistake("one_term", term) for term in outcome.joint),
+        Mistake(("sensitivity", "false_negative_rate")[side], outcome.likelihood[0]),
+        Mistake("prevalence", outcome.prior[0]),
+    ]
     about = {"side": side, "value": value}
     honest = [working.summed(outcome.joint), working.from_opposite(value)]
     return Ready(
@@ -41,13 +40,13 @@ def _marginal(name: str, value: float | None, outcome: Outcome, side: int) -> Re
 
 
 def _predictive_value(name: str, outcome: Outcome, side: int) -> Ready:
-    known = mistakes(
-        likelihood=outcome.likelihood[side],
-        prior_ignored=outcome.prior_ignored[side],
-        other_state=outcome.posterior[1 - side],
-        not_normalised=outcome.joint[side],
-        prior=outcome.prior[side],
-    )
+    known = [
+        Mistake(("sensitivity_for_ppv", "specificity_for_npv")[side], outcome.likelihood[side]),
+        Mistake("prevalence_ignored", outcome.prior_ignored[side]),
+        Mistake("complement", outcome.posterior[1 - side]),
+        Mistake("not_normalised", outcome.joint[side]),
+        Mistake("before_the_test", outcome.prior[side]),
+    ]
     value, about = outcome.posterior[side], {"state": side}
     honest = [
         *working.by_bayes(outcome.joint, side),
@@ -85,7 +84,7 @@ def _sequence(position: int, run: Run) -> Ready:
     known = mistakes(
         first_result_only=run.path[1],
         last_result_left_out=run.path[-2],
-        prior_ignored=run.steps[-1].prior_ignored[0],
+        last_result_alone=run.steps[-1].prior_ignored[0],
         not_normalised=run.steps[-1].joint[0],
     )
     name, about = f"sequences.{position}.posterior", {"run": run}

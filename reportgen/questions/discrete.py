@@ -18,11 +18,11 @@ def questions(spec: DiscreteSpec, results: Discrete) -> Iterator[Ready]:
 
 def _marginal(results: Discrete) -> Ready:
     whole, ranking = results.whole, results.ranking
-    known = mistakes(
-        only_likeliest_state=whole.joint[ranking[0]],
-        likelihood=whole.likelihood[ranking[0]],
-        likelihood_of_least_likely=whole.likelihood[ranking[-1]],
-    )
+    known = [
+        Mistake("one_term", whole.joint[ranking[0]]),
+        Mistake("likelihood", whole.likelihood[ranking[0]]),
+        Mistake("likelihood", whole.likelihood[ranking[-1]]),
+    ]
     value = results.marginal if results.likeliest else None
     honest = [working.summed(whole.joint)]
     return Ready("marginal", value, known, is_probability=True, wording="marginal", honest=honest)

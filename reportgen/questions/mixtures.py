@@ -16,7 +16,7 @@ def weights(bayes: Bayes) -> Iterator[Ready]:
         known = mistakes(
             prior=part.prior_weight,
             prior_ignored=evidence[at] / sum(evidence),
-            other_components=1 - part.posterior_weight,
+            complement=1 - part.posterior_weight,
         )
         honest = working.by_bayes(joint, at)
         if len(parts) == 2:

@@ -42,7 +42,7 @@ def _expected_count(data: Any, law: Distribution, size: float, prior: Distributi
         plug_in=size * data.estimate if prior else None,
         prior=size * prior.mean if prior and prior.proper and prior.mean else None,
         size_forgotten=mean if size != 1 else None,
-        posterior_mode=None if law.mode is None else size * law.mode,
+        mode_plugged_in=None if law.mode is None else size * law.mode,
     )
     value, of_trials = size * mean, isinstance(data, Proportion)
     about = {"size": size, "value": value, "of_trials": of_trials}
@@ -67,7 +67,7 @@ def _expected_value(data: Any, law: Distribution, size: float, prior: Distributi
         plug_in=given(data.estimate) if prior else None,
         mean_plugged_in=given(law.mean),
         size_forgotten=value / size if value and is_wait else None,
-        posterior_mean=law.mean,
+        parameter_mean=law.mean,
     )
     about = {"size": size, "value": value}
     honest = [working.from_law(law, expected)] if value and data.is_conjugate(law) else []
@@ -84,7 +84,7 @@ def _sd_about_a_mean(data: Mean, law: Distribution, size: float) -> Ready:
         honest = [through(math.hypot, spread, sampling)]
     known = mistakes(
         plug_in=sampling,
-        posterior_sd=spread,
+        parameter_sd=spread,
         deviations_added=spread and spread + sampling,
         variance=value and value**2,
     )
@@ -102,7 +102,7 @@ def _sd_from_a_variance(
         plug_in=math.sqrt(data.estimate / size) if prior else None,
         variance=mean / size,
         size_forgotten=math.sqrt(mean),
-        posterior_sd=law.sd,
+        parameter_sd=law.sd,
     )
     about = {"size": size, "value": value}
     honest = [through(lambda it: math.sqrt(it / size), noted(one)) for one in working.mean_of(law)]

@@ -11,7 +11,7 @@ from reportgen.questions.routes import Route
 
 
 class Mistake(NamedTuple):
-    """Where a known slip leads. Several slips of one sort may share a name."""
+    """Where a known slip leads. Its name picks what the student is told, in _mistakes.md."""
 
     name: str
     value: float | str | None

@@ -5,7 +5,7 @@ from operator import truediv
 from typing import TYPE_CHECKING
 
 from reportgen.questions import working
-from reportgen.questions.ready import Ready, mistakes
+from reportgen.questions.ready import Mistake, Ready, mistakes
 from reportgen.questions.routes import through
 
 if TYPE_CHECKING:
@@ -19,22 +19,23 @@ def on_the_table(results: "Accuracy | Roc", level: float) -> Iterator[Ready]:
     in_sample = [counts.predictive_value(sign, level).estimate for sign in (True, False)]
     rates = (test.sensitivity, test.specificity)
     for side, name in enumerate(("sensitivity", "specificity")):
-        known = mistakes(
-            predictive_value=in_sample[side],
-            other_state=rates[1 - side],
-            prevalence=counts.prevalence,
-        )
+        known = [
+            Mistake(("ppv_for_sensitivity", "npv_for_specificity")[side], in_sample[side]),
+            Mistake(("specificity", "sensitivity")[side], rates[1 - side]),
+            Mistake("prevalence", counts.prevalence),
+        ]
         about = {"side": side, "value": rates[side]}
         yield Ready(name, rates[side], known, is_probability=True, wording="hit_rate", about=about)
     if results.prevalence:
         for side, (name, it) in enumerate((("ppv", results.ppv), ("npv", results.npv))):
             update = test.after(side == 0, results.prevalence)
-            known = mistakes(
-                likelihood=update.likelihood[side],
-                sample_prevalence=in_sample[side],
-                prior_ignored=update.prior_ignored[side],
-                not_normalised=update.joint[side],
-            )
+            inverse = ("sensitivity_for_ppv", "specificity_for_npv")[side]
+            known = [
+                Mistake(inverse, update.likelihood[side]),
+                Mistake("sample_prevalence", in_sample[side]),
+                Mistake("prevalence_ignored", update.prior_ignored[side]),
+                Mistake("not_normalised", update.joint[side]),
+            ]
             yield Ready(
                 name,
                 it.estimate,
@@ -54,7 +55,7 @@ def on_the_table(results: "Accuracy | Roc", level: float) -> Iterator[Ready]:
         known = mistakes(
             other_result=test.likelihood_ratio(side != 0),
             odds_ratio=counts.odds_ratio().estimate,
-            likelihood=likelihood[0],
+            numerator_only=likelihood[0],
         )
         yield Ready(
             name,

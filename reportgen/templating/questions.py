@@ -49,6 +49,16 @@ class Wording:
         self._printed.update(shared)
         return [text, "\n\n".join([*fresh, working])]
 
+    def mistakes(self, ready: Ready) -> list[tuple[float, str]]:
+        """Each wrong value of a numeric answer that has a sentence, with it as Markdown."""
+        wrong = ready.answer.wrong if ready.answer else []
+        told = (
+            (float(value), self._sections.render("sections/_mistakes.md", mistake=name).strip())
+            for name, value in ready.mistakes
+            if isinstance(value, int | float) and value in wrong
+        )
+        return [(value, sentence) for value, sentence in told if sentence]
+
     def options(self, ready: Ready) -> list[str]:
         """Of a question whose answer is not a number: as plain text, the right one first."""
         names = (ready.value, *(mistake.value for mistake in ready.mistakes))
