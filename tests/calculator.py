@@ -72,7 +72,7 @@ def worked_steps(page):
 def assert_formulas_check(page, at_least=1):
     """Rounded half up to the printed digits, each step is exactly the printed result."""
     steps = list(worked_steps(page))
-    assert len(steps) >= at_least
+    assert len(steps) >= at_least > 0
     for step, printed, unit in steps:
         value = calculate(step)
         nearest = (abs(value) / unit + Fraction(1, 2)) // 1 * unit

@@ -12,6 +12,7 @@ from support import BRIEF, SCREENING, page, pdf_text
 
 from reportgen.drawing import palette
 from reportgen.pdf import printing
+from reportgen.pdf.pango import pango_missing
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Invalid
 
@@ -74,7 +75,7 @@ def test_without_pango_the_pages_build_and_the_error_says_what_to_install(site, 
     site.write("b.yaml", BRIEF)
     message = site.build(status=1)
     assert message.count("Pango") == 1
-    assert printing.INSTALL_PANGO in message
+    assert "install" in message and "--format html" in message
     assert not page(site.out / "a/index.html").select('a[href$=".pdf"]')
 
 
@@ -145,3 +146,9 @@ def test_a_character_in_no_font_fails_the_document_and_logs_nothing(caplog):
     with pytest.raises(Invalid, match=r"no font .*U\+10FFF0"):
         printing.print_pdf(Sheet('<html lang="en"><h1>\U0010fff0</h1>', "", {}))
     assert not caplog.records
+
+
+def test_a_pango_that_only_homebrew_finds_is_not_called_missing(tmp_path):
+    assert "brew install pango" in pango_missing("darwin", (tmp_path,)).hint
+    (tmp_path / "libpango-1.0.dylib").touch()
+    assert f"DYLD_FALLBACK_LIBRARY_PATH={tmp_path}" in pango_missing("darwin", (tmp_path,)).hint

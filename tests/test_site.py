@@ -118,7 +118,8 @@ def test_init_overwrites_nothing(started):
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_the_workflows_pass_actionlint(started):
-    workflows = [root / ".github/workflows/pages.yml" for root in (started, REPOSITORY)]
+    workflows = [it for root in (started, REPOSITORY) for it in root.glob(".github/workflows/*")]
+    assert len(workflows) == 3
     assert subprocess.run(["actionlint", *workflows]).returncode == 0
 
 

@@ -4,7 +4,7 @@ import random
 from fractions import Fraction as F
 from types import SimpleNamespace
 
-from calculator import assert_formulas_check
+from calculator import assert_formulas_check, worked_steps
 from claims import NUMBER as N
 from claims import Claims
 from support import read_portuguese, rows
@@ -57,7 +57,8 @@ def test_a_discrete_handout_says_only_what_is_true(site):
         )
         case = exactly(PRIORS[at], likelihood)
         claims.check(page, case)
-        assert_formulas_check(page, at_least=(at, likelihood) == corners[0])
+        if (at, likelihood) == corners[0] or any(worked_steps(page)):
+            assert_formulas_check(page)
         if case.total:
             loss = read_portuguese(rows(page.select("table")[-1])[-1][2])
             assert abs(loss * case.total - case.loss["x"]) <= abs(case.loss["x"]) / 3

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reportgen.output.pool import Pool
-from reportgen.pdf.printing import PANGO_MISSING
+from reportgen.pdf.pango import pango_missing
 from reportgen.problems import Problem
 
 
@@ -14,4 +14,5 @@ class Report(NamedTuple):
 
 def problems_of(pool: Pool) -> list[Problem]:
     """Run the pool's tasks. A missing Pango is one problem, however many documents it stops."""
-    return [PANGO_MISSING if it.message == PANGO_MISSING.message else it for it in pool.run()]
+    missing = pango_missing()
+    return [missing if it.message == missing.message else it for it in pool.run()]

@@ -1,11 +1,8 @@
 """HTML to PDF with WeasyPrint, which is given our fonts and pictures and can reach nothing else."""
 
 import contextlib
-import io
 import logging
-import os
 import re
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
@@ -19,37 +16,16 @@ from reportgen.pdf.breaks import add_style, mark_breaks
 from reportgen.pdf.formulas import measure
 from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
+from reportgen.pdf.pango import load_weasyprint, pango_missing
 from reportgen.pdf.placeholders import Placeholders
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.pdf.volumes import written
-from reportgen.problems import Invalid, Problem, Refused
+from reportgen.problems import Invalid, Refused
 from reportgen.resources import FONTS, font_file
 
 NUMERALS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 # Stands for the site's assets folder in stylesheets. It is a name only: nothing is fetched.
 ASSETS = "https://assets.invalid/"
-INSTALL_PANGO = {
-    "darwin": "brew install pango",
-    "win32": "install MSYS2, then in its shell: pacman -S mingw-w64-x86_64-pango",
-}.get(sys.platform, "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0")
-PANGO_MISSING = Problem(
-    "no PDF was made, because the Pango library is not installed",
-    hint=f"{INSTALL_PANGO}; or build only the web pages with --format html",
-)
-
-
-@cache
-def load_weasyprint() -> Any:
-    """The module, or None where the libraries that it needs are not installed."""
-    # Without HarfBuzz's subsetter, fontTools would stamp the time into each font.
-    os.environ.setdefault("SOURCE_DATE_EPOCH", "946684800")  # 2000: zip files refuse 1970
-    try:
-        # It explains a missing library on stdout, which is for results.
-        with contextlib.redirect_stdout(io.StringIO()):
-            import weasyprint
-    except OSError:
-        return None
-    return weasyprint
 
 
 def _fetcher(files: dict[str, bytes]) -> Any:
@@ -160,7 +136,7 @@ def _tightened(source: Any, sheet: Sheet, flow: Flow, choice: Tightening) -> Any
 
 def print_pdf(sheet: Sheet) -> bytes:
     if not load_weasyprint():
-        raise Refused(PANGO_MISSING)
+        raise Refused(pango_missing())
     with ThreadPoolExecutor(1) as aside, _failing_on_complaints():
         placeholders = Placeholders(sheet, aside)
         document = _laid_out(sheet, placeholders)

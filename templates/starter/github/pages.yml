@@ -31,7 +31,7 @@ jobs:
       # - run: sudo apt-get install -y r-base-core r-cran-knitr r-cran-ggplot2
       # - run: pip install pandas
       - run: reportgen build scenarios -o output
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: output
 
@@ -46,4 +46,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
