@@ -100,7 +100,9 @@ class DiscreteSpec(ScenarioSpec):
 
     def lacks(self, section: str) -> str | None:
         several = len(self.evidence or self.binomial or self.poisson or ()) > 1
-        return "more than one observation" if section == "updates" and not several else None
+        if section == "updates" and not several:
+            return "more than one observation"
+        return super().lacks(section)
 
     @cached_property
     def grid_prior(self) -> GridPrior | None:
