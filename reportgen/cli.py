@@ -64,6 +64,7 @@ def working(jobs: int | None, prints: bool) -> Iterator[tuple[Any, Any]]:
     from reportgen.output.progress import shown_progress
 
     gc.set_threshold(*GC_THRESHOLDS)
+    sys.setswitchinterval(0.0005)  # or a helper waits for the thread that hands it work
     with Pool(jobs or usable_cores()) as pool, shown_progress() as progress:
         pool.grow(int(prints), prints=True)
         yield pool, progress
