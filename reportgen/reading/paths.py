@@ -26,10 +26,11 @@ class Key(NamedTuple):
     def spelled(self, portuguese: bool) -> str:
         """For a reader: the last step alone, where that says enough."""
         skipped = self.steps[0] in ("test", "counts") and isinstance(self.steps[-1], str)
-        words = (
-            ways[1] if portuguese and ways[1:] else ways[0] for ways in self.spellings[skipped:]
-        )
-        return " ".join(words).replace("_", " ")
+        return " ".join(self.words(portuguese)[skipped:])
+
+    def words(self, portuguese: bool) -> list[str]:
+        chosen = (ways[1] if portuguese and ways[1:] else ways[0] for ways in self.spellings)
+        return [word.replace("_", " ") for word in chosen]
 
 
 class Name(str):

@@ -1,16 +1,33 @@
 """Sliders in Markdown. Every position is computed and worded by what makes the handout."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from reportgen.document.explorers import Dial, Explored
 from reportgen.kinds.computed import Computed
-from reportgen.kinds.exploration import Exploration, Slider
+from reportgen.kinds.exploration import Exploration, Position, Slider
 from reportgen.markup import shield
 from reportgen.problems import Invalid, Problem, collecting
+from reportgen.reading.nodes import place_of
 
 if TYPE_CHECKING:
     from reportgen.templating.sections import Sections
+
+# The faults that sections/_invalid.md words for a student, by what their messages say.
+_CAUSES = {
+    "successes": r"more than n, which",
+    "total": r"the prior totals",
+    "weights": r"weights add up to",
+    "ends": r"first end must be below",
+    "beta": r"no Beta prior meets this opinion: it implies an sd",
+    "opinion": r"prior meets this opinion",
+    "improper": r"leaves the posterior improper",
+    "overlap": r"no mass where the likelihood",
+    "empty": r"nobody in one of the states",
+    "spread": r"σ cannot be estimated",
+    "losses": r"has only zeros",
+}
 
 
 def explorer_markdown(
@@ -36,8 +53,23 @@ def _dial(slider: Slider, sections: "Sections") -> Dial:
             return numbers.listed(map(written, value))
         return value if isinstance(value, str) else numbers.number(value)
 
-    name = slider.key.spelled(numbers.language == "pt-BR")
-    return Dial(name, tuple(map(written, slider.values)), slider.home)
+    return Dial(_name(slider, sections), tuple(map(written, slider.values)), slider.home)
+
+
+def _name(slider: Slider, sections: "Sections") -> str:
+    words = slider.key.words(sections.theme.numbers.language == "pt-BR")
+    name = sections.render("sections/_slider.md", steps=slider.key.steps, words=words)
+    return shield.revealed(shield.without_marks(name)).strip()
+
+
+def _why_not(home: "Sections", position: Position, problem: Problem) -> str:
+    """The cause if it is a known one; else the slider at fault, or all that have moved."""
+    cause = next((name for name, it in _CAUSES.items() if re.search(it, problem.message)), None)
+    stops = zip(home.spec.explore.sliders, position, strict=True)
+    moved = [(slider, place_of(slider.written[at])) for slider, at in stops if at != slider.home]
+    at_fault = [it for it in moved if it[1] == problem.place] or moved
+    suspects = [_name(slider, home) for slider, _ in at_fault]
+    return home.render("sections/_invalid.md", cause=cause, suspects=suspects)
 
 
 def _frames(
@@ -48,6 +80,6 @@ def _frames(
         with collecting(problems):
             computed = Computed.of(exploration.spec_at(position))
         if problems:
-            yield home.render("sections/_invalid.md", problem=problems[0])
+            yield _why_not(home, position, problems[0])
         else:
             yield shield.LINE_MARK.sub("", pieces(type(home)(computed, home.theme, home.content)))

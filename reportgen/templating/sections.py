@@ -91,15 +91,13 @@ class Sections:
 
     def section(self, name: str) -> str:
         if name == "explore":
-            explorer = Markup(explorer_markdown(self, Sections._central_pieces))
+            explorer = Markup(explorer_markdown(self, self._central_pieces))
             return self.render("sections/explore.md", explorer=explorer)
         return self.render(*self._templates(name))
 
-    def _central_pieces(self) -> str:
-        return self.render(*self._templates("_explore"), piece=self._piece)
-
-    def _piece(self, sort: str, name: str) -> Markup:
-        return Markup(f"\n{next(text for key, text in self.pieces() if key == (sort, name))}\n")
+    def _central_pieces(self, moved: "Sections") -> str:
+        varied = [slider.key.steps for slider in self.spec.explore.sliders]
+        return moved.render(*self._templates("_explore"), varied=varied)
 
     def pieces(self) -> Iterator[tuple[tuple[str, str], str]]:
         """Each figure and table of every section, by its sort and its name."""

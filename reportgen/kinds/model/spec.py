@@ -26,7 +26,7 @@ from reportgen.stats.likelihoods.trials import FixedSuccesses, FixedTrials
 COUNTING = Words(trials="ensaios|tentativas", failures="fracassos|falhas")
 # Of the new trials or successes, over which a predictive sums.
 MAX_NEW_TRIALS, MAX_NEW_SUCCESSES = 10**6, 10**4
-_WITHOUT_DATA = ("problem", "priors", "prediction")
+_WITHOUT_DATA = ("problem", "priors", "prediction", "explore")
 _WholeIfSo = AfterValidator(lambda size: size if size % 1 else int(size))
 
 
