@@ -69,3 +69,12 @@ def test_an_impossible_position_says_why(site, scenario, slider, reason):
     explored(site, scenario, slider)
     scripts = "".join(path.read_text("utf-8") for path in site.out.rglob("*.js"))
     assert reason in scripts
+
+
+def test_long_labels_leave_the_tables_for_a_key(site):
+    labels = "labels: {condition: insuficiência cardíaca congestiva}\n"
+    handout = explored(site, SCREENING + labels, "prevalence: [0.1]")
+    tables = [words(table) for table in handout.select("table")]
+    assert len(tables) == 3
+    assert not any("cardíaca" in table for table in tables)
+    assert ": sem insuficiência cardíaca congestiva;" in words(handout)

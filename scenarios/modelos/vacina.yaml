@@ -14,4 +14,4 @@ priors:
 sample_effect: {prior: da bula, samples: [40, 200, 1000]}
 explore:
   priors.0.mean: [0.05, 0.1, 0.2, 0.35, 0.5]
-  priors.0.sd: [0.01, 0.02, 0.03, 0.05, 0.1, 0.15]
+  priors.0.sd: [0.02, 0.03, 0.05, 0.1, 0.15]
