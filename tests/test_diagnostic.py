@@ -29,7 +29,7 @@ def scenario(prevalence, sensitivity, specificity, more=""):
 
 def test_the_lectures_numbers_are_text_in_the_page_and_in_the_pdf(example):
     web = page(example / "triagem/index.html")
-    assert len(web.select("main h2")) == 14
+    assert len(web.select("main h2")) == 15
     for formula in web.select("math"):
         formula.decompose()
     for text in (" ".join(web.get_text(" ").split()), pdf_text(example / "triagem/handout.pdf")):
