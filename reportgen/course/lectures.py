@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 from urllib.parse import unquote
@@ -46,6 +47,8 @@ _LINKS = [
     re.compile(rf"(?:\]\(|\]:|\\href\{{)\s*{address}(#?)")
     for address in (r"<([^>#\n]+)", r"([^\s)}#]+)", r"([^\[\]#\n]{1,500}?\.(?i:[rq]?md|ya?ml))\b")
 ]
+_DRAW = re.compile(r"""\bdraw(\s*=|["']\s*:)""")
+_BORROWING = re.compile(r"\{%[-+]?\s*(import|from|include|extends)\b")
 
 
 def _alias(name: str) -> str:
@@ -109,8 +112,25 @@ class PublishedLecture:
     def content(self) -> object:
         return self.source, self.text.content, [it.content() for it in self.scenarios.values()]
 
-    def uses_data_of(self, spec: ScenarioSpec) -> bool:
-        return any(it.spec.shows_data_of(spec) for it in self.scenarios.values())
+    def uses(self, kind: str) -> list[Scenario]:
+        return [it for it in self.scenarios.values() if it.spec.kind == kind]
+
+    @cached_property
+    def has_draw(self) -> bool:
+        return bool(_DRAW.search(self.text.content))
+
+    @cached_property
+    def _borrows(self) -> bool:
+        return bool(_BORROWING.search(self.text.content))
+
+    def may_practise(self, kind: str) -> bool:
+        """Only rendering tells for sure, and a template of the course may set the exercise."""
+        return bool(self.uses(kind)) and (self.has_draw or self._borrows)
+
+    def may_work_through(self, spec: ScenarioSpec) -> bool:
+        return self.may_practise(spec.kind) or any(
+            it.spec.shows_data_of(spec) for it in self.scenarios.values()
+        )
 
 
 class Published(NamedTuple):
@@ -135,7 +155,7 @@ class Lecture:
     # For each address in the text that names a page of the course, that page's id.
     pages: dict[str, str]
     # For a lecture with exercises: the source of the handout that solves each of its scenarios,
-    # and the other lectures that use the numbers of the rest.
+    # and the other lectures that may work through the numbers of the rest.
     handouts: dict[str, str]
     neighbours: list[PublishedLecture]
     # Where each key of the front matter is.
@@ -231,7 +251,7 @@ def read_lecture(
     neighbours = [
         other
         for other in published.lectures
-        if other.source != source and any(map(other.uses_data_of, unsolved))
+        if other.source != source and any(map(other.may_work_through, unsolved))
     ]
     pages = {address: page for address, _ in addresses(text) if (page := find_page(address))}
     return Lecture(

@@ -50,6 +50,8 @@ class Draws(Combinations):
         self.name, self.place, self.fault = name, place, fault
         self._guard = Guard(site, results, self.keys, self.scenario.files)
         self._is_fair = cache(lambda number: is_fair(self.computed(number)))
+        self._site = site
+        self._covering: dict[int, list[str]] = {}
         self._leaks: dict[int, Invalid | None] = {}
         self._faults: dict[int, Problem | None] = {}
 
@@ -68,6 +70,12 @@ class Draws(Combinations):
         if number not in self._leaks:
             self._leaks[number] = self._guard.leak(self.computed(number), self.written(number))
         return self._leaks[number]
+
+    def sliders_covering(self, number: int) -> list[str]:
+        if number not in self._covering:
+            pages = self._guard.sliders_covering(self.computed(number), self.written(number))
+            self._covering[number] = list(pages)
+        return self._covering[number]
 
     def _fault_of(self, number: int) -> Problem | None:
         if number not in self._faults:
@@ -129,6 +137,7 @@ class Draws(Combinations):
         return next(chain(filter(is_allowed, self._candidates(salt, id)), last_resort()), None)
 
     def drawn_for(self, salt: tuple[object, ...], id: str) -> int:
+        self._site.check_practice_is_known(self.scenario.spec.kind)
         number = self.first(salt, id, lambda it: not self._fault_of(it) and self._is_fair(it))
         if number is None:
             # With no fair draw in the range, the paper asks for more digits instead.

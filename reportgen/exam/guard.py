@@ -1,12 +1,15 @@
 """Whether a published page gives away a draw, or the answer to one of its parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from reportgen.course.files import NamedFiles
 from reportgen.course.scenarios import Scenario
 from reportgen.exam.inputs import numbers_in, problem_keys
+from reportgen.exam.sliders import SliderPage
 from reportgen.kinds.computed import Computed
+from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place, collecting
 from reportgen.quantities import settled
 from reportgen.questions.lookup import Questions
@@ -26,24 +29,53 @@ class Guard:
     ) -> None:
         self._site, self._results, self._keys, self._files = site, results, keys, files
         self._published: dict[tuple[str, int], dict[str, float]] = {}
+        self._sliders: list[SliderPage] | None = None
 
     def leak(self, computed: Computed, node: Any) -> Invalid | None:
+        kind = computed.spec.kind
+        for other in self._site.working(kind, partial(self._has_numbers, computed.spec)):
+            return Invalid(
+                f"the published page {other.id} has these numbers",
+                f"draw other values, or set publish: false in {other.source}",
+            )
+        shared = self._sharing(computed, node)
+        for other in self._site.working(kind, shared) if self._results else ():
+            return Invalid(
+                f"the published page {other.id} has the same {shared(other)[0]}, from the same inputs",
+                f"draw an input that it depends on, or set publish: false in {other.source}",
+            )
+        return None
+
+    def sliders_covering(self, computed: Computed, node: Any) -> Iterator[str]:
+        """The pages with a position of their sliders that would be a leak as a handout."""
         spec = computed.spec
-        drawn = [key.steps for key in self._keys if key.steps[0] not in spec.DATA_KEYS]
-        for other in self._site.working_through(spec):
-            if all(other.spec.at(steps) == spec.at(steps) for steps in drawn):
-                return Invalid(
-                    f"the published page {other.id} has these numbers",
-                    f"draw other values, or set publish: false in {other.source}",
-                )
-        answers = self._answers(computed)
+        if self._sliders is None:
+            self._sliders = list(map(SliderPage, self._site.with_sliders(spec.kind)))
+        if self._sliders:
+            shared = self._sharing(computed, node)
+            for page in self._sliders:
+                if (it := page.moved_to(spec)) and (self._has_numbers(spec, it) or shared(it)):
+                    yield page.name
+
+    def _has_numbers(self, spec: ScenarioSpec, other: Scenario) -> bool:
+        drawn = (key.steps for key in self._keys if key.steps[0] not in spec.DATA_KEYS)
+        return other.spec.shows_data_of(spec) and all(
+            other.spec.at(steps) == spec.at(steps) for steps in drawn
+        )
+
+    def _sharing(self, computed: Computed, node: Any) -> Callable[[Scenario], list[str]]:
+        spec, answers = computed.spec, self._answers(computed)
         data = {key: set(numbers_in(getattr(spec, key))) for key in spec.DATA_KEYS}
 
         def shared(other: Scenario) -> list[str]:
             """The results that the other has too, and from the same inputs."""
-            if other.spec.kind != spec.kind or all(
-                numbers.isdisjoint(numbers_in(getattr(other.spec, key)))
-                for key, numbers in data.items()
+            if (
+                not answers
+                or other.spec.kind != spec.kind
+                or all(
+                    numbers.isdisjoint(numbers_in(getattr(other.spec, key)))
+                    for key, numbers in data.items()
+                )
             ):
                 return []
             if (key := (other.source, id(other.spec))) not in self._published:
@@ -57,12 +89,7 @@ class Guard:
                     same &= self._with(computed, node, path, value).items()
             return sorted(name for name, _ in same)
 
-        for other in self._site.working(shared) if answers else ():
-            return Invalid(
-                f"the published page {other.id} has the same {shared(other)[0]}, from the same inputs",
-                f"draw an input that it depends on, or set publish: false in {other.source}",
-            )
-        return None
+        return shared
 
     def _answers(self, computed: Computed) -> dict[str, float]:
         questions, answers = Questions(computed), {}

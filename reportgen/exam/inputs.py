@@ -9,7 +9,14 @@ from reportgen.stats.expressions import Expression
 
 # Keys that change how a handout looks or what it adds, and no problem that a paper sets.
 _ASIDE = {"title", "labels", "language", "digits", "sections", "seed", "statement", "publish"}
-_ASIDE |= {"other_prevalences", "population", "prior_effect", "sample_effect", "simulate"}
+_ASIDE |= {
+    "other_prevalences",
+    "population",
+    "prior_effect",
+    "sample_effect",
+    "simulate",
+    "explore",
+}
 
 
 def numbers_in(value: object) -> Iterator[float]:

@@ -1,6 +1,7 @@
 """An exam read in full: who sits it, and the numbers that each of them gets."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from reportgen.exam.keeping import check_asked, keeping, kept_parts
 from reportgen.exam.migration import OldFolder
 from reportgen.exam.record import REDRAW_HINT, KeptQuestion, PaperRecord, under_listed_ids
 from reportgen.exam.roster import Student, read_students
+from reportgen.exam.sliders import slider_notes
 from reportgen.exam.spec import ExamSpec, QuestionSpec
 from reportgen.exam.statements import check_wording
 from reportgen.kinds.computed import Computed
@@ -185,7 +187,15 @@ class Exam:
         return record
 
     def remark(self) -> str:
-        return "\n".join(filter(None, [*self._published, self._shared_numbers()]))
+        return "\n".join(filter(None, [*self._published, *self._sliders(), self._shared_numbers()]))
+
+    def _sliders(self) -> Iterator[str]:
+        covered: dict[str, dict[int, set[str]]] = {}
+        for position, numbers in self._numbers.items():
+            for id, number in numbers.items():
+                for page in self._draws[position].sliders_covering(number):
+                    covered.setdefault(page, {}).setdefault(position, set()).add(id)
+        return slider_notes(covered, len(self.papers))
 
     def _shared_numbers(self) -> str:
         """Says so when students share their numbers."""

@@ -40,8 +40,11 @@ class Exploration:
             check_values(self.model, slider.key, Items(slider.written))
 
     def spec_at(self, position: Position) -> Any:
+        return read_spec(self.model, self.node_at(position), self.files)
+
+    def node_at(self, position: Position) -> Entries:
         node = self.node
         for slider, at in zip(self.sliders, position, strict=True):
             if at != slider.home:
                 node = with_value(node, slider.key, slider.written[at])
-        return read_spec(self.model, node, self.files)
+        return node
