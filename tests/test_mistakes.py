@@ -1,10 +1,11 @@
 """A known mistake is told by name. The values are worked by hand."""
 
+import ast
 import re
 from dataclasses import replace
 
 import pytest
-from support import EXAMPLES, SCREENING
+from support import EXAMPLES, REPOSITORY, SCREENING
 
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
@@ -27,7 +28,57 @@ def opened(site, text, language="en"):
     return asked(course, course.find_scenario("a"), language)
 
 
+STUDY = "kind: accuracy\ncounts: {tp: 40, fn: 20, fp: 30, tn: 120}\nprevalence: 0.1"
+STATES = "kind: discrete\nstates: {0.3: 0.2, 0.5: 0.5, 0.7: 0.3}\nbinomial: {n: 2, y: 2}"
+# The posterior is Beta(14, 11).
+SHARE = "kind: proportion\nn: 20\ny: 12\nprior: {beta: [2, 3]}\npredict: 20"
+GROUPS = "kind: comparison\ngroups: {A: {n: 40, y: 30}, B: {n: 50, y: 20}}"
 CASES = [
+    (
+        STUDY,
+        "specificity",
+        [
+            (120 / 140, "NPV in the sample"),
+            (40 / 60, "is the sensitivity"),
+            (60 / 210, "prevalence"),
+        ],
+    ),
+    (
+        STUDY,
+        "ppv",
+        [
+            (2 / 3, "not the PPV"),
+            (4 / 7, "in the sample"),
+            (10 / 13, "equally likely"),
+            (1 / 15, "divide"),
+        ],
+    ),
+    (STATES, "marginal", [(0.147, "terms"), (0.49, "likelihood"), (0.09, "likelihood")]),
+    (
+        SHARE,
+        "posterior_mean",
+        [
+            (0.6, "data alone"),
+            (0.4, "prior alone"),
+            (13 / 23, "mode"),
+            ((0.56 * 0.44 / 26) ** 0.5, "standard deviation"),
+        ],
+    ),
+    (
+        SHARE,
+        "predictive",
+        [
+            (12, "as known"),
+            (8, "prior alone"),
+            (0.56, "single unit"),
+            (260 / 23, "parameter's mode"),
+        ],
+    ),
+    (
+        GROUPS,
+        "estimate",
+        [(-0.35, "reverse order"), (0.75, "first group"), (0.575, "mean of the two")],
+    ),
     (
         SCREENING,
         "ppv",
@@ -84,3 +135,18 @@ def test_every_mistake_of_the_examples_is_told_with_no_number():
             assert all(it.isascii() and not re.search(r"\d|&", it) for _, it in told)
             count += len(told)
     assert count > 100
+
+
+def test_every_name_in_the_questions_has_a_sentence(site):
+    """Also those that only a result asked by its dotted name, or a rare model, reaches."""
+    questions, wording = opened(site, SCREENING)
+    names = {
+        keyword.arg
+        for path in (REPOSITORY / "reportgen" / "questions").glob("*.py")
+        for call in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "mistakes"
+        for keyword in call.keywords
+    }
+    ppv = questions.named("ppv")
+    untold = [it for it in names if not wording.mistakes(replace(ppv, mistakes=[Mistake(it, 1)]))]
+    assert len(names) > 40 and not untold

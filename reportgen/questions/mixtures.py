@@ -15,7 +15,7 @@ def weights(bayes: Bayes) -> Iterator[Ready]:
     for at, part in enumerate(parts):
         known = mistakes(
             prior=part.prior_weight,
-            prior_ignored=evidence[at] / sum(evidence),
+            weights_ignored=evidence[at] / sum(evidence),
             complement=1 - part.posterior_weight,
         )
         honest = working.by_bayes(joint, at)
