@@ -226,7 +226,11 @@ def for_medium(blocks: Iterable[Block], medium: str) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Box) and block.name in MEDIA:
             yield from for_medium(block.children if block.name == medium else (), medium)
-        elif isinstance(block, Box) and block.name == "together" and medium == "slides":
+        elif (
+            isinstance(block, Container)
+            and (block.kind == "practice" or is_box(block, "together"))
+            and medium == "slides"
+        ):
             yield from for_medium(block.children, medium)
         elif isinstance(block, Container):
             yield replace(block, children=tuple(for_medium(block.children, medium)))

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from reportgen.document.charts import Chart
 from reportgen.document.explorers import Explored
+from reportgen.document.practice import Attempt
 
 
 @dataclass
 class Content:
     charts: list[Chart] = field(default_factory=list)
     explorers: list[Explored] = field(default_factory=list)
+    practices: list[list[Attempt[str]]] = field(default_factory=list)

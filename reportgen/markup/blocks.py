@@ -1,7 +1,7 @@
 """markdown-it's block tokens to blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +32,7 @@ from reportgen.markup.fences import scan
 from reportgen.markup.inlines import InlineReader
 from reportgen.markup.lines import Line, own_lines
 from reportgen.markup.paragraphs import Attached, detached, paragraph_blocks
+from reportgen.markup.practice import practice
 from reportgen.markup.rules.pandoc import foreign_blocks
 from reportgen.markup.setting import Setting
 from reportgen.markup.tables import aligned
@@ -115,6 +116,8 @@ class BlockReader:
                 yield Rule(place=place)
             case "fenced" if token.meta["fence"].name == "explore":
                 yield self._explorer(token, place)
+            case "fenced" if token.meta["fence"].name == "practice":
+                yield self._practice(token, place)
             case "fenced":
                 title = self._inlines(token[0])
                 yield from fenced_blocks(token.meta["fence"], title, self.blocks(token))
@@ -128,13 +131,25 @@ class BlockReader:
         if not number.isdecimal() or int(number) >= len(self.setting.explorers):
             hint = 'give a scenario explore, then write {{ t.section("explore") }}'
             raise Invalid("sliders come from a scenario", hint)
+        read = self._later_reader(place)
+        return explorer(self.setting.explorers[int(number)], self.blocks(token), read, place)
+
+    def _practice(self, token: SyntaxTreeNode, place: Place | None) -> Block:
+        number = token.meta["fence"].title
+        if not number.isdecimal() or int(number) >= len(self.setting.practices):
+            raise Invalid("practice comes from a scenario", "write {{ t.exercise(draw={...}) }}")
+        read = self._later_reader(place)
+        return practice(self.setting.practices[int(number)], self.blocks(token), read, place)
+
+    def _later_reader(self, place: Place | None) -> Callable[[str], Blocks]:
+        """For the other versions of a block, which a template has set aside."""
         setting = replace(self.setting)  # with the macros that hold here
 
         def read(markdown: str) -> Blocks:
             lines = [line._replace(place=place) for line in own_lines(markdown)]
             return BlockReader(setting, scan(lines, show_hidden=False), lines).whole()
 
-        return explorer(setting.explorers[int(number)], self.blocks(token), read, place)
+        return read
 
     def _heading(self, token: SyntaxTreeNode, place: Place | None) -> Heading:
         text, attributes = detached(self._inlines(token[0]))

@@ -33,6 +33,7 @@ NAMES = HIDDEN | Words(
     center="centro",
     together="juntos",
     explore=SAME,
+    practice=SAME,
 )
 CALLOUTS = ("note", "tip", "warning", "caution", "important")
 # Quarto tells what a block is from its label.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from reportgen.course.images import Image
 from reportgen.document.charts import Chart
 from reportgen.document.explorers import Explored
+from reportgen.document.practice import Attempt
 from reportgen.document.formulas import Formula
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.latex.macros import DEFINING
@@ -35,6 +36,7 @@ class Setting:
     charts: Sequence[Chart]
     surroundings: Surroundings
     explorers: Sequence[Explored] = ()
+    practices: Sequence[Sequence[Attempt[str]]] = ()
 
     def define(self, latex: str) -> None:
         """Takes the definitions of a preamble for all later formulas, and passes the rest by."""

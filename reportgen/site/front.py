@@ -14,8 +14,8 @@ from reportgen.templating.theme import theme_for
 from reportgen.web.writer import WebWriter
 
 FRONT_PAGE = "index.html"
-SITE_SCRIPTS = ("site", "explore", "search-matching", "search")
-DECK_SCRIPTS = ("deck", "deck-input", "deck-presenter", "explore")
+SITE_SCRIPTS = ("site", "frames", "explore", "practice", "search-matching", "search")
+DECK_SCRIPTS = ("deck", "deck-input", "deck-presenter", "frames", "explore")
 
 
 def listed_documents(manifest: Manifest, order: list[str]) -> list[dict[str, Any]]:
@@ -50,7 +50,7 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
         FRONT_PAGE: theme.layout(
             "layouts/front.html", documents=documents, write=write, **context.about()
         ),
-        "assets/site.css": theme.web_stylesheet("content", "screen", "site", "search", "explore"),
+        "assets/site.css": theme.web_stylesheet("content", "screen", "site", "search", "explore", "practice"),
         "assets/site.js": "\n".join(theme.layout(f"static/{name}.js") for name in SITE_SCRIPTS),
         "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
         "assets/deck.css": theme.web_stylesheet("content", "screen", "slides", "deck", "explore"),

@@ -5,18 +5,23 @@ import re
 import zlib
 from collections.abc import Callable, Mapping
 from decimal import Decimal
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Annotated, Any, NamedTuple
 
 from markupsafe import Markup
 
+from reportgen.document.practice import Attempt, Task, Verdict
 from reportgen.markup import shield
+from reportgen.markup.latex.colours import with_own_roles
 from reportgen.problems import Invalid, Place, Refused
 from reportgen.questions.choices import numeric_choices
 from reportgen.questions.lookup import Questions
+from reportgen.questions.marking import MOST_DIGITS, Answer
 from reportgen.questions.offers import offer
 from reportgen.questions.parts import Markdown, PartSpec
 from reportgen.questions.ready import Ready
+from reportgen.questions.routes import USUAL_DIGITS
 from reportgen.reading.fields import Many, sized
 from reportgen.reading.files import Text
 from reportgen.reading.nodes import Entries, Items, Scalar
@@ -41,6 +46,8 @@ class _Part(NamedTuple):
     working: Markup
     choices: list[Markup]
     answer: Markup
+    # Which of the choices is right.
+    correct: int
 
 
 def as_node(value: Any, theme: Theme, exact: bool = False) -> Any:
@@ -80,6 +87,7 @@ class Exercise:
             first = refused.problems[0]
             raise Invalid(first.message, first.hint) from refused
         self._asked = [part.ready_in(questions) for part in self._spec.ask]
+        self._pairs = list(zip(self._spec.ask, self._asked, strict=True))
         self.names = [ready.name for ready in self._asked if ready]
         if undefined := [it.name for it in self._asked if it and it.value is None]:
             raise Invalid(
@@ -94,13 +102,19 @@ class Exercise:
         except Invalid as fault:  # without its place, it gets the lecture's line
             raise Invalid(fault.message, fault.hint) from fault
 
-    def markdown(self, hidden: bool) -> str:
-        pairs = list(zip(self._spec.ask, self._asked, strict=True))
-        problem = self._wording.statement
+    @cached_property
+    def _problem(self) -> str:
         if own := self._own(self._spec.statement):
-            worded = [ready.name for part, ready in pairs if ready and not part.text]
-            problem = f"{own}\n\n{self._wording.assumptions(own, worded)}"
-        parts = [self._part(*pair) for pair in pairs]
+            worded = [ready.name for part, ready in self._pairs if ready and not part.text]
+            return f"{own}\n\n{self._wording.assumptions(own, worded)}"
+        return self._wording.statement
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        return [self._part(*pair) for pair in self._pairs]
+
+    def markdown(self, hidden: bool) -> str:
+        problem, parts = self._problem, self._parts
         # Not through `Sections.render`, which would rename letters in the lecturer's own formulas.
         with template_faults(self._sections.theme.sources):
             template = self._sections.theme.markdown.get_template("sections/exercise.md")
@@ -113,6 +127,35 @@ class Exercise:
                 hidden=hidden,
             )
 
+    def attempt(self) -> Attempt[str]:
+        """What a page needs to set it and to mark it."""
+        tasks = [self._task(*pair, it) for pair, it in zip(self._pairs, self._parts, strict=True)]
+        return Attempt(with_own_roles(self._problem), tasks, with_own_roles(self.markdown(False)))
+
+    def _task(self, stated: PartSpec, ready: Ready | None, part: _Part) -> Task[str]:
+        text, numbers = with_own_roles(str(part.text)), self._sections.theme.numbers
+        answer = ready.answer if ready else None
+        known = self._wording.mistakes(ready) if ready and answer else []
+        if part.choices:
+            offered = {shield.revealed(str(it)): at for at, it in enumerate(part.choices)}
+            chosen = [
+                (Verdict(offered[written]), sentence)
+                for value, sentence in known
+                for written in {numbers.number(value, it) for it in range(1, MOST_DIGITS)}
+                if written in offered
+            ]
+            choices = [with_own_roles(str(it)) for it in part.choices]
+            return Task(text, choices, Verdict(part.correct), sorted(chosen))
+        if not answer or stated.sort(ready) == "open":
+            return Task(text)
+        marking = answer.marking(numbers, stated.tolerance)
+        mistakes = [
+            (Verdict(value, Answer(value, spread=answer.spread).marking(numbers).tolerance), words)
+            for value, words in known
+        ]
+        digits = marking.digits if marking.digits > USUAL_DIGITS else 0
+        return Task(text, (), Verdict(answer.value, marking.tolerance), mistakes, digits)
+
     def _part(self, stated: PartSpec, ready: Ready | None) -> _Part:
         text, working = (
             self._wording.text_and_working(ready, bool(stated.answer)) if ready else ("", "")
@@ -120,13 +163,14 @@ class Exercise:
         text, working = self._own(stated.text) or text, self._own(stated.answer) or working
         is_choice = stated.sort(ready) == "choice"
         options = self._options(stated, ready, is_choice)
-        answer, choices = "".join(options[:1]), list[str]()
+        answer, choices, correct = "".join(options[:1]), list[str](), 0
         if is_choice:
             choices, correct = offer(
                 options, str, lambda _, it: hashlib.sha256((text + it).encode()).digest(), "a part"
             )
             answer = f"({ascii_uppercase[correct]}) {answer}"
-        return _Part(Markup(text), Markup(working), list(map(Markup, choices)), Markup(answer))
+        offered = list(map(Markup, choices))
+        return _Part(Markup(text), Markup(working), offered, Markup(answer), correct)
 
     def _options(self, stated: PartSpec, ready: Ready | None, is_choice: bool) -> list[str]:
         """The right one first."""
@@ -137,6 +181,6 @@ class Exercise:
         numbers = self._sections.theme.numbers
         taken = [it.answer.value for it in self._asked if it and it.answer]
         if not is_choice:
-            return [shield.shielded(answer.marking(numbers).printed)]
+            return [shield.shielded(answer.marking(numbers, stated.tolerance).printed)]
         seed = zlib.crc32(f"{ready.name} {answer.value:.9g}".encode())
         return [shield.shielded(it) for it in numeric_choices(answer, numbers, seed, taken)]

@@ -51,6 +51,7 @@ class Theme:
             content.charts,
             surroundings,
             content.explorers,
+            content.practices,
         )
         return Parser(setting, self.names)
 

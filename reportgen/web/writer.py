@@ -50,12 +50,17 @@ class WebWriter(Writer):
         if not block.written:  # a handout and its deck share it
             write = _MovingWriter()
             frames = [show(blocks, write) for blocks in block.frames()]
-            script = frames_script(frames)
-            name = "figures/" + content_name(script, ".js")
-            block.written.append((name, frames[block.home], {name: script} | write.files))
+            block.written.append((write.script(frames), frames[block.home], write.files))
         name, home, files = block.written[0]
         self.files |= files
         return name, Markup(home)
+
+    def script(self, frames: list[str]) -> str:
+        """The address of a file with these pieces of HTML."""
+        script = frames_script(frames)
+        name = "figures/" + content_name(script, ".js")
+        self.files[name] = script
+        return name
 
     def _formula(self, formula: Formula, place: Place | None) -> str:
         return for_browser(formula)

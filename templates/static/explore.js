@@ -4,19 +4,13 @@ for (const explorer of document.querySelectorAll(".explorer[data-frames]")) {
   const frame = explorer.querySelector(".frame");
   const reset = explorer.querySelector(".reset");
   const failure = explorer.querySelector(".failure");
-  let loading = null, drawing = false, shown = position();
+  let drawing = false, shown = position();
 
   function position() {
     return dials.reduce((at, dial) => at * (Number(dial.max) + 1) + dial.valueAsNumber, 0);
   }
 
-  // As a script, since a page opened from disk cannot fetch.
-  const load = () => (loading ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: explorer.dataset.frames });
-    script.onload = () => resolve(script.data);
-    script.onerror = () => reject(loading = null);
-    document.head.append(script);
-  }));
+  const load = framesLoader(explorer);
 
   function label() {
     for (const dial of dials) {
@@ -35,10 +29,10 @@ for (const explorer of document.querySelectorAll(".explorer[data-frames]")) {
     if (over > 1) frame.style.zoom = 1 - over / frame.offsetHeight;
   }
 
-  async function draw({ pieces, frames }) {
+  async function draw(written) {
     while (shown !== position()) {
       const wanted = position(), next = document.createElement("div");
-      next.innerHTML = frames[wanted].map((piece) => pieces[piece]).join("");
+      next.innerHTML = written(wanted);
       await Promise.allSettled([...next.querySelectorAll("img")].map((image) => image.decode()));
       frame.replaceChildren(...next.childNodes);
       frame.dataset.position = shown = wanted;

@@ -1,0 +1,41 @@
+"""An exercise for practice, read once for each set of numbers."""
+
+from collections.abc import Callable, Sequence
+
+from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag, for_medium
+from reportgen.document.inline import Note
+from reportgen.document.nodes import walk
+from reportgen.document.practice import Attempt, Practice, Task
+from reportgen.problems import Invalid, Place
+
+
+def practice(
+    written: Sequence[Attempt[str]],
+    plain: Blocks,
+    read: Callable[[str], Blocks],
+    place: Place | None,
+) -> Practice:
+    def blocks(markdown: str) -> Blocks:
+        return tuple(for_medium(read(markdown), "handout"))
+
+    def task(it: Task[str]) -> Task[Blocks]:
+        mistakes = [(verdict, blocks(sentence)) for verdict, sentence in it.mistakes]
+        return Task(blocks(it.text), list(map(blocks, it.choices)), it.right, mistakes, it.digits)
+
+    def attempt(it: Attempt[str]) -> Attempt[Blocks]:
+        solution = [box for box in blocks(it.solution) if isinstance(box, Box)][-1:]
+        return Attempt(blocks(it.problem), list(map(task, it.tasks)), tuple(solution))
+
+    for node in walk(read(written[0].solution)):
+        is_pointer = node.kind in ("reference", "citation")
+        if is_pointer or isinstance(node, Heading | Note | Tag) or _is_labelled(node):
+            raise Invalid(
+                "an exercise with draw cannot hold a heading, label, note, reference or citation",
+                "put it before or after the exercise",
+                place=place,
+            )
+    return Practice(plain, lambda: list(map(attempt, written)), place=place)
+
+
+def _is_labelled(node: object) -> bool:
+    return isinstance(node, Block) and bool(node.label)

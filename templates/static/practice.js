@@ -1,0 +1,80 @@
+// Exercises for practice. Answers, tolerances and words were written at build time: this compares.
+{
+  // Each number that a text may stand for: 1.234 has two, as its point may set off thousands.
+  function decimals(text) {
+    const [, sign, digits, power] = text.match(/^([-+]?)([\d.,]+)(?:(?:e|[x×*·]10\^)([-+]?\d+))?$/) ?? [];
+    if (!digits) return [];
+    const plain = /^(\d+[.,]?\d*|[.,]\d+)$/.test(digits) ? [digits.replace(",", ".")] : [];
+    const grouped = digits.match(/^([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/);
+    if (grouped) plain.push(`${grouped[1].replaceAll(grouped[2], "")}.${grouped[3] ?? 0}`);
+    return plain.map((number) => Number(`${sign}${number}e${power ?? 0}`));
+  }
+
+  function readings(typed) {
+    // A space between digits sets off thousands or nothing: 1 1/2 is not 11/2.
+    if (/[\d.,]\s+(?!\d{3}(?!\d))\d/.test(typed)) return [];
+    const text = typed.toLowerCase().replace(/\s/g, "").replace(/[−–]/g, "-");
+    const [above, below = "1", ...more] = text.replace(/%$/, "").split("/");
+    const whole = text.endsWith("%") ? 100 : 1;
+    const values = decimals(above).flatMap((top) => decimals(below).map((bottom) => top / bottom / whole));
+    return more.length ? [] : values.filter(Number.isFinite);
+  }
+
+  // Infinite if no reading is within the room that the build gave.
+  function distance(values, near) {
+    const [value, room] = JSON.parse(near);
+    return Math.min(...values.map((it) => Math.abs(it - value)).filter((gap) => gap <= room));
+  }
+
+  function judged(response) {
+    const typed = response.querySelector("[type=text], :checked")?.value.trim();
+    if (!typed) return ["empty"];
+    const values = readings(typed);
+    if (!values.length) return ["unread"];
+    if (distance(values, response.dataset.right) < Infinity) return ["right"];
+    const gap = (mistake) => distance(values, mistake.dataset.near);
+    const known = [...response.querySelectorAll("[data-near]")].filter((it) => gap(it) < Infinity);
+    return ["wrong", known.sort((one, other) => gap(one) - gap(other))[0]];
+  }
+
+  function tell(response, state, words) {
+    response.dataset.state = state;
+    response.querySelector(".verdict").innerHTML = words?.innerHTML ?? "";
+    response.querySelector("[type=text]")?.setAttribute("aria-invalid", state === "wrong" || state === "unread");
+  }
+
+  for (const practice of document.querySelectorAll(".practice[data-frames]")) {
+    practice.replaceChildren(practice.lastElementChild.content);
+    const [form, asked, worked, reveal, another, failure] =
+      ["form", ".asked", ".worked", ".reveal", ".another", ".failure"].map((it) => practice.querySelector(it));
+    const load = framesLoader(practice);
+    let attempt = 0;
+
+    const withFrames = (use) => () => load().then(
+      (frame) => { failure.hidden = true; use(frame); },
+      () => { failure.hidden = false; },
+    );
+
+    function showSolution(html) {
+      worked.innerHTML = html;
+      worked.hidden = !html;
+      reveal.setAttribute("aria-expanded", Boolean(html));
+    }
+
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      for (const response of asked.querySelectorAll(".response")) {
+        const [state, mistake] = judged(response);
+        tell(response, state, mistake ?? form.querySelector(`[data-says=${state}]`));
+      }
+    });
+    form.addEventListener("input", (event) => tell(event.target.closest(".response"), ""));
+    reveal.addEventListener("click", withFrames((frame) => showSolution(worked.hidden ? frame(2 * attempt + 1) : "")));
+    another?.addEventListener("click", withFrames((frame) => {
+      practice.dataset.attempt = attempt = (attempt + 1) % practice.dataset.count;
+      asked.innerHTML = frame(2 * attempt);
+      showSolution("");
+      asked.focus();
+    }));
+  }
+}
