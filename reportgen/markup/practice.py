@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag, for_medium
-from reportgen.document.inline import Note
+from reportgen.document.inline import Note, Reference
 from reportgen.document.nodes import walk
 from reportgen.document.practice import Attempt, Practice, Task
 from reportgen.problems import Invalid, Place
@@ -27,15 +27,11 @@ def practice(
         return Attempt(blocks(it.problem), list(map(task, it.tasks)), tuple(solution))
 
     for node in walk(read(written[0].solution)):
-        is_pointer = node.kind in ("reference", "citation")
-        if is_pointer or isinstance(node, Heading | Note | Tag) or _is_labelled(node):
+        is_labelled = isinstance(node, Block) and node.label
+        if is_labelled or isinstance(node, Heading | Note | Reference | Tag):
             raise Invalid(
                 "an exercise with draw cannot hold a heading, label, note, reference or citation",
                 "put it before or after the exercise",
                 place=place,
             )
     return Practice(plain, lambda: list(map(attempt, written)), place=place)
-
-
-def _is_labelled(node: object) -> bool:
-    return isinstance(node, Block) and bool(node.label)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from reportgen.course.images import Image
 from reportgen.document.charts import Chart
 from reportgen.document.explorers import Explored
-from reportgen.document.practice import Attempt
 from reportgen.document.formulas import Formula
+from reportgen.document.practice import Attempt
 from reportgen.markup.latex.converter import Converter
 from reportgen.markup.latex.macros import DEFINING
 from reportgen.markup.rules.formulas import DEFINITION

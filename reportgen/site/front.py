@@ -50,7 +50,9 @@ def front_files(context: SiteContext, manifest: Manifest) -> dict[str, bytes]:
         FRONT_PAGE: theme.layout(
             "layouts/front.html", documents=documents, write=write, **context.about()
         ),
-        "assets/site.css": theme.web_stylesheet("content", "screen", "site", "search", "explore", "practice"),
+        "assets/site.css": theme.web_stylesheet(
+            "content", "screen", "site", "search", "explore", "practice"
+        ),
         "assets/site.js": "\n".join(theme.layout(f"static/{name}.js") for name in SITE_SCRIPTS),
         "assets/pages.js": f"reportgen.list({json.dumps(pages, ensure_ascii=False)});\n",
         "assets/deck.css": theme.web_stylesheet("content", "screen", "slides", "deck", "explore"),

@@ -72,6 +72,10 @@ def as_node(value: Any, theme: Theme, exact: bool = False) -> Any:
     return Scalar.at(shield.revealed(text), _NOWHERE)
 
 
+class Unanswerable(Invalid):
+    """A part has no answer with these numbers."""
+
+
 class Exercise:
     def __init__(
         self, sections: Sections, ask: Any, statement: Any, fill: Callable[[Text], str]
@@ -90,7 +94,7 @@ class Exercise:
         self._pairs = list(zip(self._spec.ask, self._asked, strict=True))
         self.names = [ready.name for ready in self._asked if ready]
         if undefined := [it.name for it in self._asked if it and it.value is None]:
-            raise Invalid(
+            raise Unanswerable(
                 f"{undefined[0]} is undefined in this scenario",
                 "it needs a proper prior" if undefined[0] == "bayes_factor" else "",
             )
@@ -126,6 +130,15 @@ class Exercise:
                 answers=[part.answer for part in parts],
                 hidden=hidden,
             )
+
+    @property
+    def can_be_marked(self) -> bool:
+        numbers = self._sections.theme.numbers
+        return all(
+            ready.answer.can_be_asked(numbers) and ready.answer.marking(numbers, it.tolerance).fair
+            for it, ready in self._pairs
+            if ready and ready.answer
+        )
 
     def attempt(self) -> Attempt[str]:
         """What a page needs to set it and to mark it."""

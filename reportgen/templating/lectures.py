@@ -27,6 +27,7 @@ from reportgen.templating.braces import check_braces
 from reportgen.templating.exercises import Exercise, as_node
 from reportgen.templating.exploring import explorer_markdown
 from reportgen.templating.faults import template_faults
+from reportgen.templating.practice import practice_markdown
 from reportgen.templating.questions import Wording
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
@@ -106,15 +107,30 @@ class LiveScenario:
     def table(self, name: str) -> Markup:
         return self._piece("table", name)
 
-    def exercise(self, ask: Any = (), solution: str = "hidden", statement: Any = None) -> Markup:
+    def exercise(
+        self, ask: Any = (), solution: str | None = None, statement: Any = None, draw: Any = None
+    ) -> Markup:
         """The statement, the parts as in an exam (or the first three ready ones), and a solution."""
-        hidden = _SOLUTIONS.read(solution) == "hidden"
+        hidden = solution is None or _SOLUTIONS.read(solution) == "hidden"
+
+        def exercise_on(sections: Sections) -> Exercise:
+            return Exercise(sections, ask, statement, partial(_filled, sections))
+
+        if draw is not None:
+            if hidden and solution:
+                raise Invalid(
+                    "an exercise with draw shows its solutions on the web page, so it cannot hide them",
+                    "remove draw to keep the solution from students, or remove solution",
+                )
+            made, others = exercise_on(self._sections), self._variants(draw)[1:]
+            practice = practice_markdown(self._sections, made, exercise_on, others, hidden)
+            return self._included("exercise", " ".join(made.names), practice)
         if hidden and (source := self._solved_in()):
             raise Invalid(
                 f"this exercise hides a solution that the site publishes, on the page of {source}",
                 f'set publish: false in {source}, give the exercise other numbers, or write solution="shown"',
             )
-        made = Exercise(self._sections, ask, statement, partial(_filled, self._sections))
+        made = exercise_on(self._sections)
         exercise, solved = made.markdown(hidden), " ".join(made.names)
         return _apart(exercise) if hidden else self._included("exercise", solved, exercise)
 
