@@ -108,7 +108,7 @@ class LiveScenario:
         return self._piece("table", name)
 
     def exercise(
-        self, ask: Any = (), solution: str | None = None, statement: Any = None, draw: Any = None
+        self, ask: Any = (), solution: str | None = None, statement: Any = None, *, draw: Any = None
     ) -> Markup:
         """The statement, the parts as in an exam (or the first three ready ones), and a solution."""
         hidden = solution is None or _SOLUTIONS.read(solution) == "hidden"
