@@ -151,10 +151,11 @@ class Exercise:
         known = self._wording.mistakes(ready) if ready and answer else []
         if part.choices:
             offered = {shield.revealed(str(it)): at for at, it in enumerate(part.choices)}
+            digit_counts = range(answer.digits(numbers) if answer else 0, MOST_DIGITS)
             chosen = [
                 (Verdict(offered[written]), sentence)
                 for value, sentence in known
-                for written in {numbers.number(value, it) for it in range(1, MOST_DIGITS)}
+                for written in {numbers.number(value, it) for it in digit_counts}
                 if written in offered
             ]
             choices = [with_own_roles(str(it)) for it in part.choices]

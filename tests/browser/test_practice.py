@@ -26,15 +26,14 @@ uses: {t: teste, m: media}
 
 ## Média
 
-{{ m.exercise(["posterior_mean"], draw={"mean": [-0.6, -1]}) }}
+{{ m.exercise(["posterior_mean"], draw={"values": [[-0.6], [-1]]}) }}
 """
 # Prior and datum weigh the same, so the posterior mean is half of the datum.
 MEAN = """kind: mean
 publish: false
-n: 1
-mean: 2469
+values: [2469]
 sigma: 1
-priors: [{normal: {mean: 0, sd: 1}}]
+priors: [{normal: [0, 1]}]
 """
 
 
