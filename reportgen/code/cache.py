@@ -1,4 +1,4 @@
-"""Keeps what code gave, in the course. A cache that cannot be read or written only costs time."""
+"""Keeps what code and sliders gave, in the course. A cache that cannot be read or written only costs time."""
 
 import contextlib
 import os
@@ -55,26 +55,37 @@ class Slot:
                 stack.enter_context(FileLock(self._path.with_suffix(".lock")))
             yield
 
-    def read(self) -> tuple[Entry, Figures] | None:
+    def files(self) -> dict[str, bytes]:
+        """None at all, if the entry is missing or damaged."""
         damage = (OSError, ValueError, KeyError, EOFError, RuntimeError, zlib.error)
         try:
             with zipfile.ZipFile(self._path) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
-            (entry,) = _STORED.validate_json(files.pop(_ENTRY))
         except (*damage, zipfile.BadZipFile):
-            return None
+            return {}
         with contextlib.suppress(OSError):
             self._path.touch()
-        return entry, files
+        return files
 
-    def write(self, entry: Entry, figures: Figures) -> None:
+    def keep(self, files: dict[str, bytes], compression: int = zipfile.ZIP_STORED) -> None:
         with contextlib.suppress(OSError):
             aside = self._path.with_suffix(".part")
-            with zipfile.ZipFile(aside, "w") as archive:
-                for name, data in (figures | {_ENTRY: _STORED.dump_json([entry])}).items():
+            with zipfile.ZipFile(aside, "w", compression) as archive:
+                for name, data in files.items():
                     archive.writestr(name, data)
             aside.replace(self._path)
             self._prune()
+
+    def read(self) -> tuple[Entry, Figures] | None:
+        files = self.files()
+        try:
+            (entry,) = _STORED.validate_json(files.pop(_ENTRY))
+        except (ValueError, KeyError):
+            return None
+        return entry, files
+
+    def write(self, entry: Entry, figures: Figures) -> None:
+        self.keep(figures | {_ENTRY: _STORED.dump_json([entry])})
 
     def _prune(self) -> None:
         """The entries that were used longest ago go first."""

@@ -15,7 +15,10 @@ from reportgen.reading.nodes import Entries, Rejected, place_of
 from reportgen.reading.paths import Key
 from reportgen.reading.spec import entry
 from reportgen.reading.yaml_tree import read_yaml
+from reportgen.recent import Recent
 
+# The preview reads the whole course again after each edit.
+_results: Recent[Any] = Recent(32)
 EXAM = "exam"
 FILE_KINDS = KINDS | Words(exam="prova|exame")
 EXAMPLE = "a scenario starts like this: kind: diagnostic, then prevalence: 2% on the next line"
@@ -39,14 +42,10 @@ class Scenario:
 
     def computed(self, keep: bool = False) -> Computed:
         """Results that are kept serve every later call, in any process that this is sent to."""
-        computed = self._kept[0] if self._kept else Computed.of(self.spec)
-        if keep:
-            self.keeping(computed)
-        return computed
-
-    def keeping(self, computed: Computed) -> "Scenario":
-        self._kept[:] = [computed]
-        return self
+        if keep and not self._kept:
+            results = _results.get(repr(self.spec.content()), self.spec.compute)
+            self._kept.append(Computed(self.spec, results))
+        return self._kept[0] if self._kept else Computed.of(self.spec)
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""

@@ -21,6 +21,8 @@ class Explored(NamedTuple):
 
     dials: tuple[Dial, ...]
     frames: Callable[[], Iterable[str]]
+    # All that they depend on, as a value whose repr says so. None if that is not known.
+    content: object = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Explorer(Container):
     dials: tuple[Dial, ...]
     # Each position's blocks, made only if a web page is.
     frames: Callable[[], Iterator[Blocks]] = field(compare=False, repr=False)
+    content: object = field(default=None, compare=False, repr=False)
     # How far it shrinks to fit a slide.
     scale: float = 1
     # What the first web page wrote of it, for the next.

@@ -132,7 +132,9 @@ class BlockReader:
             hint = 'give a scenario explore, then write {{ t.section("explore") }}'
             raise Invalid("sliders come from a scenario", hint)
         read = self._later_reader(place)
-        return explorer(self.setting.explorers[int(number)], self.blocks(token), read, place)
+        explored = self.setting.explorers[int(number)]
+        content = explored.content and (explored.content, self.setting.converter.content())
+        return explorer(explored._replace(content=content), self.blocks(token), read, place)
 
     def _practice(self, token: SyntaxTreeNode, place: Place | None) -> Block:
         number = token.meta["fence"].title

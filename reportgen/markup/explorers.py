@@ -48,7 +48,7 @@ def explorer(
     def frames() -> Iterator[Blocks]:
         return _on_still_axes([_arranged(read(markdown)) for markdown in explored.frames()])
 
-    return Explorer(_arranged(home), explored.dials, frames, place=place)
+    return Explorer(_arranged(home), explored.dials, frames, explored.content, place=place)
 
 
 def _on_still_axes(frames: list[Blocks]) -> Iterator[Blocks]:

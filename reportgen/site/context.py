@@ -13,6 +13,7 @@ from reportgen.course.settings import Design, Settings
 from reportgen.resources import TEMPLATES
 from reportgen.site.freshness import key, product_key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, SLIDES, SLIDES_PDF, Options
+from reportgen.web.frames import FrameCache
 
 # The templates that only some products use. Web pages link to their styles and scripts.
 _ONLY_FOR = {
@@ -48,6 +49,10 @@ class SiteContext:
     def runner(self) -> Runner:
         asked = self.options
         return Runner(self.root, asked.run_code, asked.force, self.settings.timeout, asked.occasion)
+
+    @property
+    def frame_cache(self) -> FrameCache:
+        return FrameCache(self.root, product_key(), self.options.force)
 
     def language(self, own: str | None = None) -> str:
         return self.options.language or own or self.settings.language

@@ -67,7 +67,7 @@ class Composed:
 def compose(job: Job) -> Composed:
     composed = Composed()
     with locating_characters(job.item):
-        document = _document(job, composed)
+        document = replace(_document(job, composed), cache=job.context.frame_cache)
     layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
         HANDOUT: document.web_handout,
         HANDOUT_PDF: document.paper_handout,

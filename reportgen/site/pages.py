@@ -15,6 +15,7 @@ from reportgen.slides.outline import Slide
 from reportgen.slides.pagination import paginate
 from reportgen.templating.theme import Theme
 from reportgen.templating.writer import Writer
+from reportgen.web.frames import FrameCache
 from reportgen.web.reflow import ReflowingWriter
 from reportgen.web.search import search_script
 from reportgen.web.writer import WebWriter
@@ -27,6 +28,7 @@ class Document:
     blocks: Blocks
     theme: Theme
     about: dict[str, Any]
+    cache: FrameCache | None = None
 
     @cached_property
     def slides(self) -> list[Slide]:
@@ -44,7 +46,7 @@ class Document:
         )
 
     def web_handout(self) -> dict[str, bytes]:
-        write = ReflowingWriter()
+        write = ReflowingWriter(self.cache)
         blocks = self._handout_blocks
         files = {
             "index.html": self._handout("layouts/handout.html", write, blocks).encode(),
@@ -67,7 +69,7 @@ class Document:
         )
 
     def web_slides(self) -> dict[str, bytes]:
-        write = WebWriter()
+        write = WebWriter(self.cache)
         page = self.theme.layout(
             "layouts/slides.html", slides=self.slides, write=write, **self.about
         )

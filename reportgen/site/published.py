@@ -12,7 +12,7 @@ from reportgen.problems import Invalid, Problem, collecting
 from reportgen.site.context import SiteContext
 from reportgen.templating.lectures import LiveScenario
 from reportgen.templating.recording import SLIDERS, published_pieces
-from reportgen.templating.sections import Sections
+from reportgen.templating.remembered import RememberedSections
 from reportgen.templating.theme import Theme, theme_for
 
 
@@ -120,7 +120,7 @@ def live_scenarios(
 
     return {
         alias: LiveScenario(
-            Sections.within(scenario.computed(keep=True), theme, content),
+            RememberedSections.within(scenario.computed(keep=True), theme, content),
             partial(solved_in, alias),
             scenario,
         )

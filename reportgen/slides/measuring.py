@@ -60,6 +60,8 @@ class Ruler:
 
     def __init__(self, measure: Measure, nodes: Sequence[Node]) -> None:
         self._measure, self._nodes = measure, nodes
+        # Each try at a slide measures the same texts. One that is held keeps its id.
+        self._known: dict[tuple[int, bool], tuple[Inlines, list[list[Size]]]] = {}
 
     @cached_property
     def _formulas(self) -> dict[Formula, Size]:
@@ -101,6 +103,11 @@ class Ruler:
 
     def lines(self, text: Inlines, bold: bool = False) -> list[list[Size]]:
         """Between forced breaks, the pieces that a line cannot break, each with the space after it."""
+        if (key := (id(text), bold)) not in self._known:
+            self._known[key] = text, self._lines(text, bold)
+        return self._known[key][1]
+
+    def _lines(self, text: Inlines, bold: bool) -> list[list[Size]]:
         lines: list[list[Size]] = [[]]
         width, height = 0.0, LINE
         for atom in (*self._atoms(text, bold), " "):

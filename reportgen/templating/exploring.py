@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reportgen.document.explorers import Dial, Explored
@@ -10,6 +11,7 @@ from reportgen.kinds.exploration import Exploration, Position, Slider
 from reportgen.markup import shield
 from reportgen.problems import Invalid, Problem, collecting
 from reportgen.reading.nodes import place_of
+from reportgen.templating.runs import Frames, Run
 
 if TYPE_CHECKING:
     from reportgen.templating.sections import Sections
@@ -31,17 +33,22 @@ _CAUSES = {
 
 
 def explorer_markdown(
-    sections: "Sections", pieces: Callable[["Sections"], str], at_once: bool = False
+    sections: "Sections", pieces: Callable[["Sections"], str], run: Run | None = None
 ) -> str:
-    """`pieces` writes one position. A lecture's own must run `at_once`, while its names hold."""
+    """`pieces` writes one position. `run` is that of the lecture whose own it is."""
     exploration = sections.spec.explore
     if not isinstance(exploration, Exploration):
         raise Invalid("sliders need explore in their scenario")
     exploration.check()
     dials = tuple(_dial(slider, sections) for slider in exploration.sliders)
-    frames = list(_frames(sections, exploration, pieces)) if at_once else None
+    frames: Frames = partial(_frames, sections, exploration, pieces)
+    theme, inputs = sections.theme, exploration.content()
+    content: object = inputs and (inputs, sections.spec.content(), theme.design, theme.numbers)
+    if run:
+        frames = run.deferred(frames)
+        content = content and run.content and (content, run.content, run.calls)
     explorers = sections.content.explorers
-    explorers.append(Explored(dials, lambda: frames or _frames(sections, exploration, pieces)))
+    explorers.append(Explored(dials, frames, content))
     return f"::: explore {len(explorers) - 1}\n\n{pieces(sections)}\n\n:::\n"
 
 
@@ -82,4 +89,4 @@ def _frames(
         if problems:
             yield _why_not(home, position, problems[0])
         else:
-            yield shield.LINE_MARK.sub("", pieces(type(home)(computed, home.theme, home.content)))
+            yield shield.LINE_MARK.sub("", pieces(home.moved(computed)))

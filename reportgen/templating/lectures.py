@@ -29,11 +29,11 @@ from reportgen.templating.exploring import explorer_markdown
 from reportgen.templating.faults import template_faults
 from reportgen.templating.practice import practice_markdown
 from reportgen.templating.questions import Wording
+from reportgen.templating.runs import Run, current, logic_of
 from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
 
-MAX_WRITTEN = 5_000_000
 _SOLUTIONS = Words(hidden="oculta", shown="visível")
 
 
@@ -142,7 +142,7 @@ class LiveScenario:
         def pieces(moved: Sections) -> str:
             return caller(self if moved is self._sections else LiveScenario(moved))
 
-        return Markup(f"\n\n{explorer_markdown(self._sections, pieces, at_once=True)}\n\n")
+        return Markup(f"\n\n{explorer_markdown(self._sections, pieces, current.get())}\n\n")
 
     def _piece(self, kind: str, name: str) -> Markup:
         """Sections are written only as far as the one that holds it."""
@@ -172,28 +172,35 @@ def _apart(markdown: str) -> Markup:
 
 
 @lru_cache(256)  # an exam's texts are filled in once for each student
-def _compiled(text: Text, skipped: int, theme: Theme, marks_code: bool) -> Template:
+def _compiled(text: Text, skipped: int, theme: Theme, marks_code: bool) -> tuple[Template, str]:
     whole = shield.without_marks("\n".join(text.lines[skipped:]))
     source = "\n" * skipped + (found_in(text, skipped).source if marks_code else whole) + "\n"
-    code = theme.markdown.compile(source, LECTURE, text.name)
-    return theme.markdown.template_class.from_code(theme.markdown, code, theme.markdown.globals)
+    markdown = theme.markdown
+    tree = markdown.parse(source, LECTURE, text.name)
+    logic = logic_of(tree) if "explore" in source else ""
+    code = markdown.compile(tree, LECTURE, text.name)
+    return markdown.template_class.from_code(markdown, code, markdown.globals), logic
 
 
 def filled_lines(
-    text: Text, skipped: int, theme: Theme, values: dict[str, Any], marks_code: bool = True
+    text: Text,
+    skipped: int,
+    theme: Theme,
+    values: dict[str, Any],
+    marks_code: bool = True,
+    given: object = None,
 ) -> Iterator[Line]:
-    """Run Jinja over a user's text after its first lines. Each line knows where it came from."""
-    with template_faults(theme.sources | {text.name: text}):
-        pieces, length = [], 0
-        for piece in _compiled(text, skipped, theme, marks_code).generate(values):
-            pieces.append(piece)
-            if (length := length + len(piece)) > MAX_WRITTEN:
-                message = f"this text grows past the limit of {MAX_WRITTEN} characters"
-                raise Invalid(
-                    message, "look for a loop that runs too long", place=text.place(skipped + 1)
-                )
+    """Run Jinja over a user's text after its first lines. Each line knows where it came from.
+
+    `given` stands for the content of `values`, so that what sliders gave can be kept.
+    """
+    sources = theme.sources | {text.name: text}
+    with template_faults(sources):
+        template, logic = _compiled(text, skipped, theme, marks_code)
+    content = (logic, given) if logic and given else None
+    written = Run(template, values, sources, text.place(skipped + 1), content).written()
     waiting: list[str] = []
-    for line in "".join(pieces).split("\n"):
+    for line in written.split("\n"):
         waiting.append(shield.LINE_MARK.sub("", line))
         if numbered := shield.LINE_MARK.search(line):
             place = text.place(int(numbered[1]))
@@ -212,7 +219,9 @@ def _abstract(lecture: Lecture) -> Iterator[Line]:
 
 def lecture_lines(lecture: Lecture, theme: Theme, values: dict[str, LiveScenario]) -> list[Line]:
     check_braces(lecture.text, lecture.front_lines, lecture.scenarios)
-    return [*_abstract(lecture), *filled_lines(lecture.text, lecture.front_lines, theme, values)]
+    given = {alias: scenario.content() for alias, scenario in lecture.scenarios.items()}
+    body = filled_lines(lecture.text, lecture.front_lines, theme, values, given=given)
+    return [*_abstract(lecture), *body]
 
 
 class LectureSurroundings(Surroundings):

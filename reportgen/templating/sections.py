@@ -36,6 +36,10 @@ class Sections:
         theme = theme_for(page_theme.design, page_theme.numbers.language, computed.spec.digits)
         return cls(computed, theme, content)
 
+    def moved(self, computed: Computed) -> "Sections":
+        """Those of another position of its sliders, on the same page."""
+        return Sections(computed, self.theme, self.content)
+
     @cached_property
     def context(self) -> dict[str, Any]:
         """What each section sees: the inputs, the results, and its kind's words and macros."""
@@ -93,11 +97,15 @@ class Sections:
         if name == "explore":
             explorer = Markup(explorer_markdown(self, self._central_pieces))
             return self.render("sections/explore.md", explorer=explorer)
-        return self.render(*self._templates(name))
+        return self.own(name)
+
+    def own(self, name: str, **extra: Any) -> str:
+        """A template of its kind. `extra` must follow from the scenario."""
+        return self.render(*self._templates(name), **extra)
 
     def _central_pieces(self, moved: "Sections") -> str:
         varied = [slider.key.steps for slider in self.spec.explore.sliders]
-        return moved.render(*self._templates("_explore"), varied=varied)
+        return moved.own("_explore", varied=varied)
 
     def pieces(self) -> Iterator[tuple[tuple[str, str], str]]:
         """Each figure and table of every section, by its sort and its name."""

@@ -2,7 +2,35 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED
+
+from reportgen.code.cache import Slot
+from reportgen.course.files import digest
+
+SCRIPT, HOME = "frames.js", "home.html"
+Files = dict[str, bytes]
+
+
+class FrameCache(NamedTuple):
+    """Keeps positions in the course at `root`. `release` changes with our own code."""
+
+    root: Path
+    release: str
+    force: bool
+
+    def kept(self, content: object, make: Callable[[], Files]) -> Files:
+        slot = Slot(self.root, digest(ascii((self.release, content)).encode()))
+        with slot.held():
+            if not self.force and (files := slot.files()).keys() == {SCRIPT, HOME}:
+                return files
+            files = make()
+            # The lecturer's images and links can change while `content` does not.
+            if files.keys() == {SCRIPT, HOME} and b'href=\\"../' not in files[SCRIPT]:
+                slot.keep(files, ZIP_DEFLATED)
+            return files
 
 
 def frames_json(frames: Iterable[str]) -> str:

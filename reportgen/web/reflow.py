@@ -11,6 +11,7 @@ from reportgen.document.formulas import Formula, serialised
 from reportgen.document.inline import Math, Note, plain
 from reportgen.document.nodes import find
 from reportgen.problems import Place
+from reportgen.web.frames import FrameCache
 from reportgen.web.writer import HandoutWriter
 
 # What fits in 360 px, in ems of a formula and of a table, less a margin for rough widths.
@@ -27,8 +28,8 @@ class ReflowingWriter(HandoutWriter):
 
     reflows = True
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, cache: FrameCache | None = None) -> None:
+        super().__init__(cache)
         self._cited: set[str] = set()
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 
 from markupsafe import Markup
 
@@ -14,7 +15,7 @@ from reportgen.document.inline import Picture
 from reportgen.drawing.svg import to_svg
 from reportgen.problems import Place
 from reportgen.templating.writer import Writer
-from reportgen.web.frames import frames_script
+from reportgen.web.frames import HOME, SCRIPT, Files, FrameCache, frames_script
 from reportgen.web.mathml import for_browser
 
 # Pixels to the point, at which a chart's smallest type, of 8 points, is over 11 pixels.
@@ -36,21 +37,30 @@ def content_name(data: bytes, suffix: str) -> str:
     return hashlib.sha256(data).hexdigest()[:16] + suffix
 
 
+def _script_name(script: bytes) -> str:
+    return "figures/" + content_name(script, ".js")
+
+
 class WebWriter(Writer):
     """MathML, and pictures as files named by their content, which `files` gathers."""
 
     on_paper = False
 
-    def __init__(self) -> None:
+    def __init__(self, cache: FrameCache | None = None) -> None:
         super().__init__()
+        self._cache = cache
         self.files: dict[str, bytes] = {}
 
     def frames(self, block: Explorer, show: Callable[[Blocks, Writer], str]) -> tuple[str, Markup]:
         """The address of a file with each position as HTML, and the position to start from."""
         if not block.written:  # a handout and its deck share it
-            write = _MovingWriter()
-            frames = [show(blocks, write) for blocks in block.frames()]
-            block.written.append((write.script(frames), frames[block.home], write.files))
+            make = partial(_positions, block, show)
+            files = (
+                self._cache.kept(block.content, make) if self._cache and block.content else make()
+            )
+            script, home = files.pop(SCRIPT), files.pop(HOME).decode()
+            name = _script_name(script)
+            block.written.append((name, home, {name: script} | files))
         name, home, files = block.written[0]
         self.files |= files
         return name, Markup(home)
@@ -58,7 +68,7 @@ class WebWriter(Writer):
     def script(self, frames: list[str]) -> str:
         """The address of a file with these pieces of HTML."""
         script = frames_script(frames)
-        name = "figures/" + content_name(script, ".js")
+        name = _script_name(script)
         self.files[name] = script
         return name
 
@@ -83,6 +93,12 @@ class _MovingWriter(WebWriter):
         image = _drawn(source, LEGIBLE_SCALE)
         svg = image.data.decode().translate(_IN_ADDRESS)
         return f"src='data:image/svg+xml,{svg}' width={image.width:.0f} height={image.height:.0f}"
+
+
+def _positions(block: Explorer, show: Callable[[Blocks, Writer], str]) -> Files:
+    write = _MovingWriter()
+    frames = [show(blocks, write) for blocks in block.frames()]
+    return {SCRIPT: frames_script(frames), HOME: frames[block.home].encode()} | write.files
 
 
 class HandoutWriter(WebWriter):

@@ -34,6 +34,10 @@ class Converter:
         self.after = lru_cache(16)(self._after)
         self._set = lru_cache(2048)(self._typeset)
 
+    def content(self) -> object:
+        """All that its formulas depend on, as a value whose repr says so."""
+        return self._macros, self._decimal_comma
+
     def _after(self, source: str) -> tuple["Converter", bool]:
         """A converter that knows the source's definitions too, and whether they are all it has."""
         later = Converter({}, self._decimal_comma)

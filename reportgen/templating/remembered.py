@@ -1,0 +1,32 @@
+"""A lecture's included sections, which outlive an edit to its prose, and their drawings too."""
+
+import re
+from functools import cached_property, partial
+from typing import Any
+
+from reportgen.document.charts import Chart
+from reportgen.document.content import Content
+from reportgen.markup.setting import CHART
+from reportgen.recent import Recent
+from reportgen.templating.sections import Sections
+
+_ADDRESS = re.compile(rf"(?<={CHART})\d+")
+_written: Recent[tuple[str, list[Chart]]] = Recent(128)
+
+
+class RememberedSections(Sections):
+    @cached_property
+    def _key(self) -> str:
+        return repr(self.spec.content())
+
+    def own(self, name: str, **extra: Any) -> str:
+        key = (self._key, self.theme, name)
+        markdown, charts = _written.get(key, partial(self._alone, name, extra))
+        first = len(self.content.charts)
+        self.content.charts += charts
+        return _ADDRESS.sub(lambda number: str(first + int(number[0])), markdown)
+
+    def _alone(self, name: str, extra: dict[str, Any]) -> tuple[str, list[Chart]]:
+        """With its charts counted from zero."""
+        alone = Sections(self.computed, self.theme, Content())
+        return alone.own(name, **extra), alone.content.charts
