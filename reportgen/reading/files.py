@@ -40,6 +40,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # slow to import, and an unchanged course reads nothing
 
+    if not data:
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     return composed(re.sub(r"\r\n?", "\n", text))
 

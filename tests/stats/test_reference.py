@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from support import at
 
-CASES = json.loads((Path(__file__).parent / "reference/cases.json").read_text("utf-8"))["cases"]
+CASES = json.loads((Path(__file__).parent.parent / "reference/cases.json").read_text("utf-8"))[
+    "cases"
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -7,7 +7,7 @@ import pytest
 from support import page, pdf_text, run, snapshot, words
 
 FRONT = "---\ntitle: A\n---\n"
-LECTURES = Path(__file__).parent / "lectures"
+LECTURES = Path(__file__).parent.parent / "lectures"
 
 
 def built(site, body, *options):

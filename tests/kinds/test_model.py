@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from support import at, words
 
-REFERENCE = json.loads((Path(__file__).parent / "reference/models.json").read_text("utf-8"))
+REFERENCE = json.loads((Path(__file__).parent.parent / "reference/models.json").read_text("utf-8"))
 CASES = [case for case in REFERENCE["cases"] if case["scenario"]["kind"] == "model"]
 
 

@@ -58,7 +58,7 @@ def test_comments_are_dropped_and_not_run(site):
 
 
 def test_a_beamer_lecture(site):
-    site.write("a.md", (Path(__file__).parent / "lectures/beamer.md").read_text("utf-8"))
+    site.write("a.md", (Path(__file__).parent.parent / "lectures/beamer.md").read_text("utf-8"))
     site.html()
     main = page(site.out / "a/index.html").main
     assert rows(main.table) == [["Grupo", "Total"], ["Doentes", "20"], ["Sadios", "980"]]

@@ -11,7 +11,7 @@ from support import BRIEF, EXAMPLES, SCREENING, Site, run
 SCENARIOS = [
     path.read_text("utf-8")
     for path in sorted(
-        [*EXAMPLES.glob("*.yaml"), *(Path(__file__).parent / "harsh").glob("*.yaml")]
+        [*EXAMPLES.glob("*.yaml"), *(Path(__file__).parent.parent / "harsh").glob("*.yaml")]
     )
     if path.stem not in ("course", "glicose", "populacoes", "rare", "twelve-states")
 ] + [BRIEF + "vary: {prevalence: [1%, 2%], test.sensitivity: {from: 0.8, to: 0.9, step: 0.1}}"]

@@ -8,7 +8,7 @@ from parity import missing_from_pdf
 from support import Site
 
 PAIRS = [("index.html", "handout.pdf"), ("slides.html", "slides.pdf")]
-LECTURES = sorted((Path(__file__).parent / "lectures").glob("*.md"))
+LECTURES = sorted((Path(__file__).parent.parent / "lectures").glob("*.md"))
 
 
 @pytest.mark.parametrize(("web", "pdf"), PAIRS)

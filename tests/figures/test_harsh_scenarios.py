@@ -12,7 +12,7 @@ from support import EXAMPLES, page, run, words
 from reportgen.document.charts import Chart
 from reportgen.figures.plot import Plot
 
-HARSH = sorted((Path(__file__).parent / "harsh").glob("*.yaml"))
+HARSH = sorted((Path(__file__).parent.parent / "harsh").glob("*.yaml"))
 USUAL = [
     path
     for path in sorted(EXAMPLES.glob("*.yaml"))

@@ -14,7 +14,7 @@ from reportgen.exam import writing
 from reportgen.problems import Invalid
 
 # `made` is the folder that reportgen 0.1.0 made from `course`, and `made-en` with --lang en.
-RELEASED = Path(__file__).parent / "released_exam"
+RELEASED = Path(__file__).parent.parent / "released_exam"
 HEAD = "kind: exam\ntitle: P\ncopies: 3\nquestions:\n"
 GRID = "kind: diagnostic\ntest: {sensitivity: 0.9, specificity: 0.8}\nvary: {prevalence: [1%, 3%, 5%]}\n"
 
