@@ -47,6 +47,10 @@ class Scenario:
             self._kept.append(Computed(self.spec, results))
         return self._kept[0] if self._kept else Computed.of(self.spec)
 
+    def keeping(self, computed: Computed) -> "Scenario":
+        self._kept[:] = [computed]
+        return self
+
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
         return self.spec.content(), self.name, self.varied
