@@ -73,7 +73,7 @@ def _help(connection: Any, prints: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*GC_THRESHOLDS)
     if prints:
-        from reportgen.pdf.printing import load_weasyprint
+        from reportgen.pdf.pango import load_weasyprint
 
         load_weasyprint()
     gc.freeze()  # modules are never garbage
