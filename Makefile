@@ -21,6 +21,7 @@ test-browsers: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/against_release.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
