@@ -13,7 +13,8 @@
   function readings(typed) {
     // A space between digits sets off thousands or nothing: 1 1/2 is not 11/2.
     if (/[\d.,]\s+(?!\d{3}(?!\d))\d/.test(typed)) return [];
-    const text = typed.toLowerCase().replace(/\s/g, "").replace(/[−–]/g, "-");
+    const text = typed.toLowerCase().replace(/\s/g, "").replace(/[−–]/g, "-")
+      .replace(/^[=≈≅~]/, "").replace(/(\d%?)(\.\.\.|…|\.)$/, "$1");
     const [above, below = "1", ...more] = text.replace(/%$/, "").split("/");
     const whole = text.endsWith("%") ? 100 : 1;
     const values = decimals(above).flatMap((top) => decimals(below).map((bottom) => top / bottom / whole));
@@ -26,15 +27,27 @@
     return Math.min(...values.map((it) => Math.abs(it - value)).filter((gap) => gap <= room));
   }
 
-  function judged(response) {
+  // Whether a value is the answer rounded to two digits or more, however near a mistake it falls.
+  function isRounded(values, right) {
+    const [answer] = JSON.parse(right);
+    const rounded = [2, 3, 4, 5, 6].map((digits) => answer.toPrecision(digits));
+    return values.some((it) => rounded.some((short) => Number(short) === Number(it.toPrecision(12))));
+  }
+
+  // The state, and the words for it where they are not the usual ones.
+  function judged(response, says) {
     const typed = response.querySelector("[type=text], :checked")?.value.trim();
     if (!typed) return ["empty"];
     const values = readings(typed);
     if (!values.length) return ["unread"];
     if (distance(values, response.dataset.right) < Infinity) return ["right"];
+    const isTyped = response.querySelector("[type=text]");
+    if (isTyped && isRounded(values, response.dataset.right)) return ["unread", says("rounded")];
     const gap = (mistake) => distance(values, mistake.dataset.near);
     const known = [...response.querySelectorAll("[data-near]")].filter((it) => gap(it) < Infinity);
-    return ["wrong", known.sort((one, other) => gap(one) - gap(other))[0]];
+    if (known.length) return ["wrong", known.sort((one, other) => gap(one) - gap(other))[0]];
+    const shares = isTyped && !typed.includes("%") ? values.map((it) => it / 100).filter((it) => it <= 1) : [];
+    return distance(shares, response.dataset.right) < Infinity ? ["wrong", says("percent")] : ["wrong"];
   }
 
   function tell(response, state, words) {
@@ -48,6 +61,7 @@
     const [form, asked, worked, reveal, another, failure] =
       ["form", ".asked", ".worked", ".reveal", ".another", ".failure"].map((it) => practice.querySelector(it));
     const load = framesLoader(practice);
+    const says = (name) => form.querySelector(`[data-says=${name}]`);
     let attempt = 0;
 
     const withFrames = (use) => () => load().then(
@@ -64,8 +78,8 @@
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       for (const response of asked.querySelectorAll(".response")) {
-        const [state, mistake] = judged(response);
-        tell(response, state, mistake ?? form.querySelector(`[data-says=${state}]`));
+        const [state, words] = judged(response, says);
+        tell(response, state, words ?? says(state));
       }
     });
     form.addEventListener("input", (event) => tell(event.target.closest(".response"), ""));

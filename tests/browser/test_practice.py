@@ -14,7 +14,7 @@ test: {{sensitivity: {}, specificity: 0.8}}
 """
 LECTURE = """---
 title: Treino
-uses: {t: teste, m: media}
+uses: {t: teste, m: media, r: taxa}
 ---
 ## Vpp
 
@@ -27,7 +27,12 @@ uses: {t: teste, m: media}
 ## Média
 
 {{ m.exercise(["posterior_mean"], draw={"values": [[-0.6], [-1]]}) }}
+
+## Taxa
+
+{{ r.exercise(["posterior_mean"], draw={"counts.0": [5]}) }}
 """
+RATE = "kind: rate\npublish: false\ncounts: [11]\nexposure: [5]\npriors: [{gamma: [2, 1]}]\n"
 # Prior and datum weigh the same, so the posterior mean is half of the datum.
 MEAN = """kind: mean
 publish: false
@@ -43,6 +48,7 @@ def address(tmp_path_factory):
     # 0.1 × 0.6 / (0.1 × 0.6 + 0.9 × 0.2) = 1/4
     site.write("teste.yaml", TEST.format(0.1, 0.6))
     site.write("media.yaml", MEAN)
+    site.write("taxa.yaml", RATE)
     site.write("aula.md", LECTURE)
     site.html()
     return (site.out / "aula/index.html").as_uri()
@@ -61,7 +67,7 @@ def another(exercise, attempt):
 
 def test_reads_numbers_as_students_write_them(open_tab, address):
     tab = open_tab(address)
-    ppv, mean = tab.locator(".practice").all()
+    ppv, mean, _ = tab.locator(".practice").all()
     for typed in ("0,25", "0.25", " 25 % ", "1/4", ",25", "0,06/0,24", "2,5e-1", "0,251"):
         assert verdict(ppv, typed) == "Certo!", typed
     for typed in ("25", "0,27", "-0,25"):
@@ -78,6 +84,18 @@ def test_reads_numbers_as_students_write_them(open_tab, address):
         another(mean, attempt)
         said.append(verdict(mean, "−0,3") == "Certo!")
     assert sorted(said) == [False, True]
+
+
+def test_right_working_is_not_blamed_for_a_mistake(open_tab, address):
+    ppv, _, rate = open_tab(address).locator(".practice").all()
+    # The posterior mean, 13/6, rounds to the data's own 11/5.
+    assert "Arredonde menos" in verdict(rate, "2,2")
+    assert "só da priori" in verdict(rate, "2")
+    for typed in ("2,166...", "2,166…", "≈ 2,17", "= 2,17", "2,17."):
+        assert verdict(rate, typed) == "Certo!", typed
+    assert "sinal %" in verdict(ppv, "25")
+    for exercise, typed in ((ppv, "27"), (ppv, "2500%"), (rate, "217")):
+        assert "Confira as contas" in verdict(exercise, typed), typed
 
 
 def test_each_set_of_numbers_is_marked_and_solved_as_compute_says(open_tab, address, tmp_path):
