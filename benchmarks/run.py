@@ -54,6 +54,24 @@ LARGE = {
     "grid-of-10001.yaml": "kind: discrete\ngrid: {from: 0, to: 1, step: 0.0001}\nbinomial: {n: 80, y: 19}",
     "roc-of-100000-rows.yaml": "kind: roc\ndata: {file: rows.csv, marker: marker, status: ill, case: 1}",
 }
+# A scenario, and sliders that give it 200 positions.
+EXPLORED = {
+    "a diagnostic test": (
+        "kind: diagnostic\nprevalence: 0.02\ntest: {sensitivity: 0.9, specificity: 0.8}",
+        "prevalence: {from: 0.01, to: 0.2, step: 0.01}",
+        "test.specificity: {from: 0.8, to: 0.98, step: 0.02}",
+    ),
+    "a proportion": (
+        "kind: proportion\nn: 20\ny: 5\npriors: [{beta: [2, 8]}]",
+        "y: {from: 0, to: 19, step: 1}",
+        "n: {from: 20, to: 200, step: 20}",
+    ),
+    "a proportion with a numerical prior": (
+        "kind: proportion\nn: 20\ny: 5\npriors: [{normal: [0.3, 0.1]}]",
+        "y: {from: 0, to: 19, step: 1}",
+        "n: {from: 20, to: 200, step: 20}",
+    ),
+}
 
 
 def timed(*commands, cwd=None):
@@ -189,6 +207,26 @@ def numerical_against_conjugate(work, runs):
     )
 
 
+def sliders(work, runs):
+    source, out = work / "explored/a.yaml", work / "out"
+
+    def built(scenario, cold=True):
+        (emptied(source.parent) if cold else source.parent).mkdir(exist_ok=True)
+        source.write_text(scenario)
+        seconds, _ = timed([*REPORTGEN, "build", source, "-o", emptied(out), "--format", "html"])
+        return seconds, sum(it.stat().st_size for it in out.rglob("*") if it.is_file()) / 1e6
+
+    print("| 200 positions of | added time | added size | once kept |\n|---|---|---|---|")
+    for label, (scenario, *dials) in EXPLORED.items():
+        explored = "\n  ".join([f"{scenario}\nexplore:", *dials])
+        rounds = [
+            (*built(scenario), *built(explored), *built(explored, False)) for _ in range(runs)
+        ]
+        plain, small, cold, large, kept, _ = map(statistics.median, zip(*rounds, strict=True))
+        print(f"| {label} | {cold - plain:.1f} s | {large - small:.2f} MB | {kept - plain:.1f} s |")
+    print()
+
+
 def on_their_own(work, runs):
     examples = HERE.parent / "scenarios"
     cases = {"`--help`": ["--help"], "`check`, the example course": ["check", examples]}
@@ -218,7 +256,7 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=3)
     cases = {
         case.__name__: case
-        for case in (side_by_side, prose_edits, numerical_against_conjugate, on_their_own)
+        for case in (side_by_side, prose_edits, numerical_against_conjugate, sliders, on_their_own)
     }
     parser.add_argument("--only", choices=cases)
     asked = parser.parse_args()
