@@ -1,8 +1,8 @@
 """Where densities have their mass, and which of them can be read on one scale."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ WIDEST_PRIOR = 5
 NARROWEST, LOWEST = 0.04, 0.04
 # A prior, a likelihood and a posterior, in this order.
 Curves = Sequence[Distribution]
+# Kept while the law is: sliders trace all their positions, and only then draw each.
+_CROWDED: WeakKeyDictionary[Outlined, list[Window]] = WeakKeyDictionary()
 
 
 class View(NamedTuple):
@@ -44,9 +46,10 @@ def _body(law: Distribution) -> Window:
     return low, high
 
 
-@lru_cache(maxsize=16)
 def _crowded(law: Outlined) -> list[Window]:
-    return highest_pieces(law, 0.999)
+    if (pieces := _CROWDED.get(law)) is None:
+        pieces = _CROWDED[law] = highest_pieces(law, 0.999)
+    return pieces
 
 
 def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDArray[Any]]:

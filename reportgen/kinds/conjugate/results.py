@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from reportgen.kinds.conjugate.approximations import Approximations
@@ -157,7 +158,14 @@ class Bayes:
         return self.prior, self.likelihood, self.posterior
 
     def views(self, theta0: float | None = None, faint_prior: bool = False) -> list[View]:
-        return views(self.curves, theta0, faint_prior)
+        if (key := (theta0, faint_prior)) not in self._views:
+            self._views[key] = views(self.curves, *key)
+        return self._views[key]
+
+    @cached_property
+    def _views(self) -> dict[object, list[View]]:
+        """The text, the axes and the drawing all ask."""
+        return {}
 
 
 @dataclass(frozen=True)
