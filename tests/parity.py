@@ -7,7 +7,7 @@ from collections import Counter
 
 from support import page, pdf_text
 
-ON_SCREEN_ONLY = "nav, .speaker, annotation, mphantom"
+ON_SCREEN_ONLY = "nav, .speaker, .dials .reset, .dials .failure, annotation, mphantom"
 # Bars, braces and accents are drawn to size, and a reader takes them from no text.
 DRAWN = ":is(mover, munder) > :is(mo, mpadded[voffset]):last-child:not(:only-child)"
 SAME_SIGNS = str.maketrans("∣‖′−‐", "|∥'--")

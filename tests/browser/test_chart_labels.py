@@ -1,5 +1,4 @@
-from urllib.parse import urlparse
-from urllib.request import url2pathname
+from urllib.request import urlopen
 from xml.etree.ElementTree import parse
 
 import pytest
@@ -20,10 +19,11 @@ def test_every_chart_is_whole_with_no_label_under_11_px(open_tab, example, width
             continue
         tab.goto(handout.as_uri())
         for address, box in tab.evaluate(CHARTS):
-            svg = parse(url2pathname(urlparse(address).path)).getroot()
+            with urlopen(address) as source:  # a file, or under sliders a data: address
+                svg = parse(source).getroot()
             scale = box["width"] / float(svg.get("viewBox").split()[2])
             sizes = [float(text.get("font-size")) for text in svg.iterfind(".//{*}text")]
-            labels[address] = scale * min(sizes)
+            labels[handout, len(labels)] = scale * min(sizes)
             assert box["left"] >= 0 and box["right"] <= width, address
     assert labels
     assert {address: size for address, size in labels.items() if size < 11} == {}

@@ -87,7 +87,7 @@ def test_a_batch_lets_its_variants_results_go(site, monkeypatch):
         return results
 
     monkeypatch.setattr(DiagnosticSpec, "compute", watched)
-    site.write("b.yaml", BRIEF + "vary: {prevalence: {from: 0.1, to: 0.17, step: 0.01}}\n")
+    site.write("b.yaml", BRIEF + "vary: {prevalence: {from: 0.1013, to: 0.1713, step: 0.01}}\n")
     site.html("--only", "handout")
     # The first variant's stay, for the overview.
     assert len(alive) == 8 and max(alive) == 1
