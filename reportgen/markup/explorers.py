@@ -7,22 +7,20 @@ from typing import Any
 
 from reportgen.document.blocks import (
     HIDDEN,
-    Block,
     Blocks,
     Box,
     Break,
     Container,
     Figure,
-    Heading,
     Pause,
-    Tag,
     for_medium,
     is_box,
 )
 from reportgen.document.charts import Chart, held_still
 from reportgen.document.explorers import Explored, Explorer
-from reportgen.document.inline import Note, Picture
+from reportgen.document.inline import Picture
 from reportgen.document.nodes import find, rewritten, walk
+from reportgen.document.ties import is_tied_to_page
 from reportgen.problems import Invalid, Place
 
 # In points. One drawing serves a phone, half a page and half a slide.
@@ -32,23 +30,21 @@ CHART_SLOT = (240, 165)
 def explorer(
     explored: Explored, home: Blocks, read: Callable[[str], Blocks], place: Place | None
 ) -> Explorer:
-    for node in walk(home):
-        is_numbered = isinstance(node, Block) and node.label
-        if (
-            is_numbered
-            or isinstance(node, Heading | Note | Tag | Explorer)
-            or is_box(node, *HIDDEN)
-        ):
-            raise Invalid(
-                "a heading, label, note, solution or other sliders cannot move with sliders",
-                "put it before or after them",
-                place=node.place or place,
-            )
+    def checked(blocks: Blocks) -> Blocks:
+        for node in walk(blocks):
+            if is_tied_to_page(node) or isinstance(node, Explorer) or is_box(node, *HIDDEN):
+                raise Invalid(
+                    "a heading, label, note, reference, citation, solution or other sliders "
+                    "cannot move with sliders",
+                    "put it before or after them",
+                    place=node.place or place,
+                )
+        return _arranged(blocks)
 
     def frames() -> Iterator[Blocks]:
-        return _on_still_axes([_arranged(read(markdown)) for markdown in explored.frames()])
+        return _on_still_axes([checked(read(markdown)) for markdown in explored.frames()])
 
-    return Explorer(_arranged(home), explored.dials, frames, explored.content, place=place)
+    return Explorer(checked(home), explored.dials, frames, explored.content, place=place)
 
 
 def _on_still_axes(frames: list[Blocks]) -> Iterator[Blocks]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag, for_medium
-from reportgen.document.inline import Note, Reference
+from reportgen.document.blocks import Blocks, Box, for_medium
 from reportgen.document.nodes import walk
 from reportgen.document.practice import Attempt, Practice, Task
+from reportgen.document.ties import is_tied_to_page
 from reportgen.problems import Invalid, Place
 
 
@@ -27,8 +27,7 @@ def practice(
         return Attempt(blocks(it.problem), list(map(task, it.tasks)), tuple(solution))
 
     for node in walk(read(written[0].solution)):
-        is_labelled = isinstance(node, Block) and node.label
-        if is_labelled or isinstance(node, Heading | Note | Reference | Tag):
+        if is_tied_to_page(node):
             raise Invalid(
                 "an exercise with draw cannot hold a heading, label, note, reference or citation",
                 "put it before or after the exercise",

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from jinja2 import Template
 from markupsafe import Markup
 
-from reportgen.code.finding import found_in
+from reportgen.code.finding import MARK, found_in
 from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, PdfReader, read_image
 from reportgen.course.lectures import Lecture
@@ -140,7 +140,12 @@ class LiveScenario:
             return self.section("explore")
 
         def pieces(moved: Sections) -> str:
-            return caller(self if moved is self._sections else LiveScenario(moved))
+            markdown = caller(self if moved is self._sections else LiveScenario(moved))
+            if MARK.search(markdown):
+                raise Invalid(
+                    "code that runs cannot move with sliders", "put it before or after them"
+                )
+            return markdown
 
         return Markup(f"\n\n{explorer_markdown(self._sections, pieces, current.get())}\n\n")
 

@@ -22,7 +22,18 @@ def test_a_faulty_slider_is_an_error_at_its_line(site, explore, message):
     assert "a.yaml:4" in errors and message in errors
 
 
-@pytest.mark.parametrize("inside", ["### Título", "::: solution\nSegredo.\n:::", "Nota.^[Rodapé.]"])
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "### Título",
+        "::: solution\nSegredo.\n:::",
+        "Nota.^[Rodapé.]",
+        "Veja @sec-a.",
+        "Veja [@livro].",
+        "```{python}\nprint(1)\n```",
+        "{% if m.prevalence > 0.03 %}Só aqui.^[Rodapé.]{% endif %}",
+    ],
+)
 def test_what_cannot_move_is_an_error(site, inside):
     site.write("t.yaml", SLIDER)
     block = f"{{% call(m) t.explore() %}}\n{inside}\n{{% endcall %}}\n"
