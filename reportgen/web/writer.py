@@ -1,11 +1,11 @@
 """Writes a document for a browser."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
 
 from markupsafe import Markup
 
+from reportgen.course.files import digest
 from reportgen.course.images import Image
 from reportgen.document.blocks import Blocks
 from reportgen.document.charts import Chart
@@ -34,7 +34,7 @@ def _drawn(chart: Chart, scale: float) -> Image:
 
 
 def content_name(data: bytes, suffix: str) -> str:
-    return hashlib.sha256(data).hexdigest()[:16] + suffix
+    return digest(data)[:16] + suffix
 
 
 def _script_name(script: bytes) -> str:
