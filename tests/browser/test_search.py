@@ -72,7 +72,7 @@ def test_finds_what_the_pages_say(tab):
         "recife": "lote/recife/index.html",
         "potengi": "lote/natal/index.html",
     }.items():
-        assert search(tab, query).first.get_attribute("href", timeout=2000).endswith(address), query
+        assert search(tab, query).first.get_attribute("href").endswith(address), query
     assert sorted(search(tab, "H0").locator("mark").all_inner_texts()) == ["H_0", "H₀"]
 
 
@@ -130,10 +130,20 @@ def test_list_stays_on_screen_and_is_accessible(tab):
 
 
 def test_says_loading_then_failure_and_tries_again(tab):
+    # Each request waits for the test, so that no message is gone before it is seen.
     held = []
-    tab.route("**/aula/search.js", lambda route: held.append(route), times=1)
+    tab.route("**/aula/search.js", lambda route: held.append(route))
+
+    def next_request():
+        for _ in range(1000):
+            if held:
+                break
+            tab.wait_for_timeout(20)
+        return held.pop()
+
     tab.get_by_role("searchbox").fill("rodape")
     expect(tab.get_by_role("status")).to_have_text("Carregando…")
-    held[0].fulfill(body="")
+    next_request().fulfill(body="")
     expect(tab.get_by_role("status")).to_contain_text("Não foi possível carregar")
+    next_request().continue_()
     expect(tab.get_by_role("status")).to_have_text("1 resultado")

@@ -12,8 +12,6 @@ from support import BRIEF, COMMAND
 from reportgen.preview.session import Session
 from reportgen.site.options import Options
 
-expect.set_options(timeout=20_000)
-
 
 @pytest.fixture
 def server(site):
