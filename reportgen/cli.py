@@ -140,13 +140,16 @@ def check(source: Path, run_code: bool) -> None:
     """Report every problem in the input. Writes no output."""
     from reportgen.course.discovery import Sources
     from reportgen.course.loading import Course
-    from reportgen.exam.loading import exam_problems
     from reportgen.site.check import check
     from reportgen.site.options import Options
 
     course = Course(Sources(source))
     with working(None, prints=False) as (pool, _):
-        found = check(course, pool, Options(run_code=run_code)) + exam_problems(course, run_code)
+        found = check(course, pool, Options(run_code=run_code))
+        if course.exams:
+            from reportgen.exam.loading import exam_problems
+
+            found += exam_problems(course, run_code)
     problems = list(dict.fromkeys(found))
     finish(problems, "" if problems else "no problems")
 

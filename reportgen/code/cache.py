@@ -1,8 +1,6 @@
 """Keeps what code and sliders gave, in the course. A cache that cannot be read or written only costs time."""
 
 import contextlib
-import os
-import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,9 +13,10 @@ from pydantic import ConfigDict, TypeAdapter
 from reportgen.code.model import Outcome
 from reportgen.code.processes import Figures
 from reportgen.course.hashes import CACHE
+from reportgen.kept import prune
 from reportgen.reading.files import MEGABYTE
 
-MAX_BYTES, MAX_DAYS = 500 * MEGABYTE, 60
+MAX_BYTES = 500 * MEGABYTE
 _ENTRY = "entry.json"
 
 
@@ -74,7 +73,7 @@ class Slot:
                 for name, data in files.items():
                     archive.writestr(name, data)
             aside.replace(self._path)
-            self._prune()
+            prune(self._folder, ".zip", MAX_BYTES, beside=(".lock", ".part"))
 
     def read(self) -> tuple[Entry, Figures] | None:
         files = self.files()
@@ -86,12 +85,3 @@ class Slot:
 
     def write(self, entry: Entry, figures: Figures) -> None:
         self.keep(figures | {_ENTRY: _STORED.dump_json([entry])})
-
-    def _prune(self) -> None:
-        """The entries that were used longest ago go first."""
-        oldest, size = time.time() - MAX_DAYS * 24 * 3600, 0
-        for path in sorted(self._folder.glob("*.zip"), key=os.path.getmtime, reverse=True):
-            size += (status := path.stat()).st_size
-            if size > MAX_BYTES or status.st_mtime < oldest:
-                for suffix in (".zip", ".lock", ".part"):
-                    path.with_suffix(suffix).unlink(missing_ok=True)

@@ -8,7 +8,9 @@ from typing import Any
 
 from reportgen.document.chart_sizes import Size, least_size
 from reportgen.drawing.shapes import Drawing
+from reportgen.fonts import font_files_for
 from reportgen.formats import Numbers
+from reportgen.kept import keep, recalled
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,8 @@ class Chart:
     numbers: Numbers
     arguments: Mapping[str, Any]
     slot: tuple[float, float | None] | None = None
+    # A hash of all that its arguments came from, under which its drawings outlive the process.
+    origin: str = ""
     _sized: dict[object, "Chart"] = field(default_factory=dict, init=False, repr=False)
 
     def sized(self, width: float, height: float | None = None) -> "Chart":
@@ -48,7 +52,13 @@ class Chart:
 
     @cached_property
     def drawing(self) -> Drawing:
-        drawing: Drawing = self.canvas().drawing()
+        origin = (self.origin, self.slot)
+        drawing: Drawing | None = recalled("drawings", origin) if self.origin else None
+        if not drawing:
+            drawing = self.canvas().drawing()
+            # The system's fonts may change unseen.
+            if self.origin and not any(font_files_for(run.text) for run in drawing.runs):
+                keep("drawings", origin, drawing)
         return drawing
 
 
@@ -56,4 +66,4 @@ def held_still(charts: Sequence[Chart]) -> list[Chart]:
     """One chart at each position of its sliders, all on the same axes."""
     still = import_module("reportgen.figures.still")
     more = still.held_still(charts[0].function, [chart.arguments for chart in charts])
-    return [replace(chart, arguments={**chart.arguments, **more}) for chart in charts]
+    return [replace(chart, arguments={**chart.arguments, **more}, origin="") for chart in charts]

@@ -10,8 +10,8 @@ from reportgen.course.files import digest
 from reportgen.course.images import Image
 from reportgen.course.loading import Course
 from reportgen.course.settings import Design, Settings
+from reportgen.release import key, product_key
 from reportgen.resources import TEMPLATES
-from reportgen.site.freshness import key, product_key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, SLIDES, SLIDES_PDF, Options
 from reportgen.web.frames import FrameCache
 
@@ -52,7 +52,7 @@ class SiteContext:
 
     @property
     def frame_cache(self) -> FrameCache:
-        return FrameCache(self.root, product_key(), self.options.force)
+        return FrameCache(self.root, self.options.force)
 
     def language(self, own: str | None = None) -> str:
         return self.options.language or own or self.settings.language

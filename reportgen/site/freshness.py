@@ -1,40 +1,13 @@
 """Tells from content alone whether anything changed. It runs before any slow import."""
 
-import re
-from functools import cache
 from pathlib import Path
 
 from reportgen.course.discovery import Sources
-from reportgen.course.files import MAX_FILE_BYTES, digest
+from reportgen.course.files import MAX_FILE_BYTES
 from reportgen.course.hashes import digest_of, unchanged
 from reportgen.output.manifest import JOURNAL, read_manifest
-from reportgen.resources import PACKAGE, TEMPLATES, installed_libraries
+from reportgen.release import key, product_key
 from reportgen.site.options import Options
-
-# The libraries whose release can change an output.
-_LIBRARIES = re.compile(
-    r"(babel|font\w+|jinja2|markdown_it_py|math_core|matplotlib|mdit_py_plugins|numpy|pydyf"
-    r"|pikepdf|pybtex|pylatexenc|pygments|pyphen|scipy|typst|uharfbuzz|weasyprint)-.*\.dist-info",
-    re.IGNORECASE,
-)
-
-
-def key(*parts: object) -> str:
-    """A hash of values whose repr is their content."""
-    return digest(repr(parts).encode("utf-8", "surrogatepass"))
-
-
-@cache
-def product_key() -> str:
-    """Changes with our code, our templates and the libraries that draw the pages."""
-    ours = {
-        *PACKAGE.rglob("*.py"),
-        *PACKAGE.rglob("*.R"),
-        *(path for path in TEMPLATES.rglob("*.*") if path.suffix != ".pyc"),
-    }
-    return key(
-        sorted(map(digest_of, ours)), list(filter(_LIBRARIES.fullmatch, installed_libraries()))
-    )
 
 
 def course_stamp(sources: Sources, options: Options) -> str:

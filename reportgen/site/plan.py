@@ -12,8 +12,8 @@ from reportgen.course.lectures import Lecture
 from reportgen.course.loading import Course, Item
 from reportgen.kinds.headlines import Headline
 from reportgen.output.folder import Folder
+from reportgen.release import key
 from reportgen.site.context import SiteContext
-from reportgen.site.freshness import key
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, PAGES, RESULTS, SUMMARY, SUMMARY_BOOK
 
 _MAY_BE_CODE = re.compile(r"[`~]\s*(\{\s*(r|python)|r\s)", re.IGNORECASE)

@@ -26,7 +26,7 @@ from reportgen.templating.filters import (
 )
 from reportgen.templating.functions import CONSTANTS, FUNCTIONS
 from reportgen.templating.laws import form_of, typeset
-from reportgen.templating.sandbox import Loader, Sandbox
+from reportgen.templating.sandbox import CompiledTemplates, Loader, Sandbox
 from reportgen.templating.syntax import MarkdownSyntax
 from reportgen.templating.worked import worked
 
@@ -34,6 +34,7 @@ from reportgen.templating.worked import worked
 def html_environment(overrides: Mapping[str, Text], numbers: Numbers, **options: Any) -> Sandbox:
     environment = Sandbox(
         loader=Loader(overrides, numbers.language),
+        bytecode_cache=CompiledTemplates(numbers, sorted(options)),
         autoescape=True,
         undefined=Unknown,
         auto_reload=False,

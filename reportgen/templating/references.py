@@ -1,5 +1,7 @@
 """A lecture's own `references`: each numbered as it is written, and the list at the end."""
 
+from collections.abc import Collection
+
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 
@@ -41,6 +43,19 @@ def _cited(lines: list[Line]) -> set[str]:
     return {it.key for meta in found if meta["typed"][0] != "@" for it in meta["items"]}
 
 
+def _cited_in_secret(lines: list[Line], keys: Collection[str]) -> set[str]:
+    """Parsing is slow, so it is done only where hidden blocks may cite."""
+
+    def mentions(lines: list[Line]) -> list[int]:
+        text = shield.revealed("\n".join(it.text for it in lines))
+        return [text.count(key) for key in keys]
+
+    if not any(mentions(lines)):
+        return set()
+    whole, shown = scan(lines, show_hidden=True), scan(lines, show_hidden=False)
+    return set() if mentions(whole) == mentions(shown) else _cited(whole) - _cited(shown)
+
+
 class NumberedWorks(Works):
     """A work that only hidden blocks cite is hidden too, and is numbered apart."""
 
@@ -49,7 +64,7 @@ class NumberedWorks(Works):
             key: Markup(shield.without_marks(" ".join(entry.split())))
             for key, entry in lecture.spec.references.items()
         }
-        secret = _cited(scan(lines, show_hidden=True)) - _cited(scan(lines, show_hidden=False))
+        secret = _cited_in_secret(lines, entries)
         shown, hidden = ([key for key in entries if (key in secret) == it] for it in (False, True))
         self._numbers = {key: str(at) for at, key in enumerate(shown, 1)}
         self._numbers |= {key: f"S{at}" for at, key in enumerate(hidden, 1)}

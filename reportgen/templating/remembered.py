@@ -1,6 +1,7 @@
 """A lecture's included sections, which outlive an edit to its prose, and their drawings too."""
 
 import re
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from reportgen.document.charts import Chart
 from reportgen.document.content import Content
 from reportgen.markup.setting import CHART
 from reportgen.recent import Recent
+from reportgen.release import key
 from reportgen.templating.sections import Sections
 
 _ADDRESS = re.compile(rf"(?<={CHART})\d+")
@@ -17,11 +19,12 @@ _written: Recent[tuple[str, list[Chart]]] = Recent(128)
 class RememberedSections(Sections):
     @cached_property
     def _key(self) -> str:
-        return repr(self.spec.content())
+        return key(self.spec.content(), self.theme.key)
 
     def own(self, name: str, **extra: Any) -> str:
-        key = (self._key, self.theme, name)
-        markdown, charts = _written.get(key, partial(self._alone, name, extra))
+        markdown, charts = _written.get(
+            (self._key, self.theme, name), partial(self._alone, name, extra)
+        )
         first = len(self.content.charts)
         self.content.charts += charts
         return _ADDRESS.sub(lambda number: str(first + int(number[0])), markdown)
@@ -29,4 +32,6 @@ class RememberedSections(Sections):
     def _alone(self, name: str, extra: dict[str, Any]) -> tuple[str, list[Chart]]:
         """With its charts counted from zero."""
         alone = Sections(self.computed, self.theme, Content())
-        return alone.own(name, **extra), alone.content.charts
+        markdown = alone.own(name, **extra)
+        charts = enumerate(alone.content.charts)
+        return markdown, [replace(it, origin=key(self._key, name, at)) for at, it in charts]

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sized
 from pathlib import PurePath
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, TemplateNotFound
+from jinja2 import BaseLoader, BytecodeCache, Environment, TemplateNotFound
+from jinja2.bccache import Bucket
 from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
 from pydantic import BaseModel
 
+from reportgen.kept import keep, recalled
 from reportgen.markup import shield
 from reportgen.reading.files import Text
 from reportgen.resources import TEMPLATES
@@ -37,6 +39,23 @@ class Loader(BaseLoader):
                 raise TemplateNotFound(template)
             name, source = ORIGINAL + template.removeprefix(ORIGINAL), path.read_text("utf-8")
         return translated(shield.without_marks(source), self.language), name, lambda: True
+
+
+class CompiledTemplates(BytecodeCache):
+    """`setting` is all that decides how a source compiles. Jinja formats constant numbers then."""
+
+    def __init__(self, *setting: object) -> None:
+        self._setting = setting
+
+    def _origin(self, bucket: Bucket) -> object:
+        return self._setting, bucket.key, bucket.checksum
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if code := recalled("templates", self._origin(bucket)):
+            bucket.bytecode_from_string(code)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        keep("templates", self._origin(bucket), bucket.bytecode_to_string())
 
 
 class Sandbox(SandboxedEnvironment):

@@ -13,6 +13,7 @@ from reportgen.markup.latex.converter import Converter
 from reportgen.markup.parser import Parser
 from reportgen.markup.setting import Setting, Surroundings
 from reportgen.problems import Invalid
+from reportgen.release import key
 from reportgen.templating.environment import html_environment, markdown_environment
 from reportgen.templating.faults import template_faults
 
@@ -22,6 +23,7 @@ NAMES = "sections/_names.md"
 class Theme:
     def __init__(self, design: Design, numbers: Numbers) -> None:
         self.design, self.numbers = design, numbers
+        self.key = key(design, numbers)
         overrides = dict(design.templates)
         self.sources = {text.name: text for text in overrides.values()}
         self.markdown = markdown_environment(overrides, numbers)

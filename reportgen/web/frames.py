@@ -8,21 +8,20 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED
 
 from reportgen.code.cache import Slot
-from reportgen.course.files import digest
+from reportgen.release import key, product_key
 
 SCRIPT, HOME = "frames.js", "home.html"
 Files = dict[str, bytes]
 
 
 class FrameCache(NamedTuple):
-    """Keeps positions in the course at `root`. `release` changes with our own code."""
+    """Keeps positions in the course at `root`."""
 
     root: Path
-    release: str
     force: bool
 
     def kept(self, content: object, make: Callable[[], Files]) -> Files:
-        slot = Slot(self.root, digest(ascii((self.release, content)).encode()))
+        slot = Slot(self.root, key(product_key(), content))
         with slot.held():
             if not self.force and (files := slot.files()).keys() == {SCRIPT, HOME}:
                 return files
