@@ -8,9 +8,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from reportgen.course.batches import Batch, is_batch, read_batch
+from reportgen.course.batches import Batch
 from reportgen.course.discovery import COURSE_FILES, SCENARIO_SUFFIXES, Sources, is_lecture
-from reportgen.course.files import NamedFiles
 from reportgen.course.images import Image, read_image
 from reportgen.course.lectures import (
     Head,
@@ -22,7 +21,8 @@ from reportgen.course.lectures import (
     read_lecture,
 )
 from reportgen.course.names import file_name
-from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
+from reportgen.course.rereading import Reading
+from reportgen.course.scenarios import Scenario
 from reportgen.course.settings import Settings, read_design
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting, suggestion
 from reportgen.reading.files import Text, composed, file_in_course, read_text
@@ -53,23 +53,22 @@ def _with_quoted_accent(text: Text) -> Text:
 
 
 class Course:
-    def __init__(self, sources: Sources, lectures: bool = True) -> None:
+    def __init__(
+        self, sources: Sources, lectures: bool = True, earlier: Reading | None = None
+    ) -> None:
         """Raises if the settings are faulty, since every document depends on them."""
         self.sources = sources
         self.problems: list[Problem] = []
         # The sources whose earlier output must stay, because they could not be read in full.
         self.failed: set[str] = set()
-        self.files_read: dict[str, str] = {}
+        self.reading = Reading(sources.root, earlier)
         # Set aside unread: a build must work without the rosters, which are private.
         self.exams: dict[Path, Entries] = {}
         self._scenarios: dict[Path, Scenario | Batch | None] = {}
         self.settings, self.logo = self._read_settings()
-        self.design = read_design(self.settings, sources, self.files_for(sources.root))
+        self.design = read_design(self.settings, sources, self.reading.files_for(sources.root))
         chosen = (self._item(path) for path in sources.chosen if lectures or not is_lecture(path))
         self.items: list[Item] = [item for item in chosen if item]
-
-    def files_for(self, folder: Path) -> NamedFiles:
-        return NamedFiles(self.sources.root, folder, self.files_read)
 
     def _text(self, path: Path) -> Text:
         return read_text(file_in_course(path.name, path.parent, self.sources.root))
@@ -80,7 +79,7 @@ class Course:
         settings = Settings() if node is None else read_spec(Settings, node)
         try:
             return settings, read_image(
-                settings.logo, self.files_for(self.sources.root)
+                settings.logo, self.reading.files_for(self.sources.root)
             ) if settings.logo else None
         except Invalid as fault:
             raise Invalid(
@@ -183,14 +182,11 @@ class Course:
             name, known = self.sources.name(path), len(self.problems)
             with collecting(self.problems, Place(str(path))):
                 self._check_name(path)
-                node = read_mapping(self._text(path))
-                if kind_of(node) == EXAM:
-                    self.exams[path] = node
-                    return None
-                where = node, slug(path.stem), name, self.files_for(path.parent)
-                self._scenarios[path] = (
-                    read_batch(*where, self.problems) if is_batch(node) else read_scenario(*where)
-                )
+                found = self.reading.scenario(path, name, self._text(path), self.problems)
+                if isinstance(found, Entries):
+                    self.exams[path] = found
+                else:
+                    self._scenarios[path] = found
             if len(self.problems) > known:
                 self.failed.add(name)
         return self._scenarios[path]

@@ -53,7 +53,7 @@ class Exam:
             date = read_date(exam.date, own).isoformat() if exam.date else ""
         students: list[Student] = []
         with collecting(problems, locate(ExamSpec, node, ["students"])):
-            students = read_students(exam, course.files_for(path.parent))
+            students = read_students(exam, course.reading.files_for(path.parent))
         site = PublishedSite(course.published, self.context)
         self._draws: dict[int, Draws] = {}
         for position, question in enumerate(exam.questions):

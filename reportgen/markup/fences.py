@@ -7,6 +7,7 @@ an error for the same reason.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from reportgen.markup import shield
@@ -140,11 +141,16 @@ def _is_mistyped_fence(text: str) -> bool:
     return bool(near and NAMES.find(near[1]))
 
 
+@lru_cache(4)  # both editions are read from the same lines
+def _in_our_syntax(lines: tuple[Line, ...]) -> list[Line]:
+    return translated(list(without_commented(without_comments(lines))))
+
+
 def scan(lines: Iterable[Line], show_hidden: bool) -> list[Line]:
     """The lines to publish, without comments, and with their fences marked."""
     scanner = _Scanner(("comment", *(() if show_hidden else HIDDEN)))
     with collecting(scanner.problems):
-        for line in translated(list(without_commented(without_comments(lines)))):
+        for line in _in_our_syntax(tuple(lines)):
             scanner.read(line)
         scanner.problems += [
             Problem(

@@ -14,6 +14,7 @@ import watchfiles
 
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
+from reportgen.course.rereading import Reading
 from reportgen.output.pool import GC_THRESHOLDS, Pool, attempt
 from reportgen.preview.server import Preview, start_server
 from reportgen.problems import Problem
@@ -39,6 +40,7 @@ class Session:
         self._occasion = options.occasion
         self.edited = threading.Event()
         self._building = threading.Lock()
+        self._reading: Reading | None = None
         self._said: list[Problem] = []
         # The pages that the rebuild under way does first; None between rebuilds.
         self._first: list[str] | None = None
@@ -59,7 +61,7 @@ class Session:
 
     def rebuild(self) -> None:
         self._first = self.preview.watched()
-        found, failures = attempt(self._build, self.source, None)
+        found, failures = attempt(self._build, None, None)
         self._first = None
         problems = failures or found
         self.preview.announce(problems)
@@ -71,13 +73,18 @@ class Session:
                 self.say("mended: no errors are left\n")
         self._said = problems
 
+    def _read(self) -> Course:
+        course = Course(Sources(self.source), earlier=self._reading)
+        self._reading = course.reading
+        return course
+
     def _refresh(self, paths: list[str], course: Course | None = None) -> list[Problem]:
-        course = course or Course(Sources(self.source))
+        course = course or self._read()
         return refresh(course, self.out, self.options, Pool(1), paths)
 
-    def _build(self, source: Path) -> list[Problem]:
+    def _build(self, _: None) -> list[Problem]:
         """First what is on someone's screen, then the rest of the web pages."""
-        course = Course(Sources(source))
+        course = self._read()
         if self.options.run_code:
             # Failed code is tried again after an edit, but not after a file that it wrote.
             stamp = course_stamp(course.sources, self.options)

@@ -91,4 +91,4 @@ def _files_used(course: Course, folder: Folder) -> dict[str, str]:
     records = folder.manifest.outputs.values()
     return {
         name: hash for record in records for name, hash in record.uses.items()
-    } | course.files_read
+    } | course.reading.files_read

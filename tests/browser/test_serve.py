@@ -102,7 +102,7 @@ def test_a_pdf_that_cannot_be_remade_gives_the_error(site, port):
 def test_an_unforeseen_fault_is_shown_and_stops_nothing(site, monkeypatch):
     site.write("a.yaml", BRIEF)
     monkeypatch.delenv("REPORTGEN_DEBUG", raising=False)
-    monkeypatch.setattr("reportgen.preview.session.Course", lambda _: 1 / 0)
+    monkeypatch.setattr("reportgen.preview.session.Course", lambda *_, **__: 1 / 0)
     session = Session(site.source, site.out, Options(None, "html", None, False), print)
     session.rebuild()
     assert "ZeroDivisionError" in str(session.preview.problems[0])

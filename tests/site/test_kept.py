@@ -1,7 +1,10 @@
 """What the user's cache holds never changes a page."""
 
 import pytest
-from support import SCREENING, run_process, snapshot
+from support import BRIEF, SCREENING, run_process, snapshot
+
+from reportgen.preview.session import Session
+from reportgen.site.options import Options
 
 LECTURE = '---\ntitle: Aula\nuses: {t: teste}\n---\n## Um\n\n{{ t.figure("curves") }}\n'
 
@@ -49,3 +52,16 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(built, tmp_path):
         entry.write_bytes(entry.read_bytes()[:-9])
     (tmp_path / "blocked").write_text("a file in the way")
     assert built("one") == built("blocked") == first
+
+
+def test_the_preview_follows_a_data_file_under_an_unchanged_scenario(site):
+    site.write("a.yaml", BRIEF.replace("prevalence: 2%", "table: cidades.csv"))
+    session = Session(site.source, site.out, Options("handout", "html", None, False), print)
+    # 0.9 p / (0.9 p + 0.2 (1 - p)), for p = 0.02 and 0.5.
+    for prevalence, ppv in (("2%", "0,0841"), ("50%", "0,818"), ("50%", "0,818")):
+        site.write("cidades.csv", f"id,prevalence\nnatal,{prevalence}\nrecife,1%\n")
+        session.rebuild()
+        assert ppv in (site.out / "a/natal/index.html").read_text("utf-8")
+    (site.source / "cidades.csv").unlink()
+    session.rebuild()
+    assert "there is no file cidades.csv" in str(session.preview.problems[0])
