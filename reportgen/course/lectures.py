@@ -17,6 +17,7 @@ from reportgen.course.discovery import is_notebook
 from reportgen.course.habits import as_notebook, in_our_keys
 from reportgen.course.scenarios import Scenario
 from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, TIMEOUT_KEY, Citing, Seconds
+from reportgen.kinds import are_akin
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
 from reportgen.reading.fields import (
@@ -113,7 +114,8 @@ class PublishedLecture:
         return self.source, self.text.content, [it.content() for it in self.scenarios.values()]
 
     def uses(self, kind: str) -> list[Scenario]:
-        return [it for it in self.scenarios.values() if it.spec.kind == kind]
+        """Its scenarios that could pose a problem of this kind."""
+        return [it for it in self.scenarios.values() if are_akin(it.spec.kind, kind)]
 
     @cached_property
     def has_draw(self) -> bool:

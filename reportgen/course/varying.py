@@ -1,7 +1,7 @@
 """Keys that take several values: in a batch, in a draw, or on the sliders of `explore`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -70,16 +70,26 @@ def _check_count(lengths: list[int], place: Place | None) -> None:
         raise Invalid(message, "take larger steps, or fewer keys", place=place)
 
 
-def _value(node: Any) -> Any:
-    if isinstance(node, Rejected):
-        raise node.fault
-    if isinstance(node, list):
-        return [_value(item) for item in node]
+def plain_value(node: Any, number: Callable[[float], float] = float) -> Any:
+    """One of a key's values without its spelling and its line, so that 2% and 0,02 are the same."""
     if isinstance(node, dict):
-        raise Invalid("a slider cannot take a mapping", "name one key in it", place=place_of(node))
+        return {str(key): plain_value(value, number) for key, value in node.items()}
+    if isinstance(node, list):
+        return [plain_value(item, number) for item in node]
     with suppress(Invalid):
-        return read_number(node)
+        return number(read_number(str(node)))
     return str(node)
+
+
+def _check_stops(nodes: list[Any]) -> None:
+    for node in nodes:
+        if isinstance(node, Rejected):
+            raise node.fault
+        if isinstance(node, dict):
+            hint = "name one key in it"
+            raise Invalid("a slider cannot take a mapping", hint, place=place_of(node))
+        if isinstance(node, list):
+            _check_stops(node)
 
 
 def _slider(spec: ScenarioSpec, key: Key, written: list[Any], place: Place) -> Slider:
@@ -91,7 +101,9 @@ def _slider(spec: ScenarioSpec, key: Key, written: list[Any], place: Place) -> S
     if not isinstance(own, int | float | str | list):
         hint = "give it one value in the scenario itself"
         raise Invalid(f"the slider of {key} has no value to start from", hint, place=place)
-    values = [_value(node) for node in written]
+    _check_stops(written)
+    # As they were read, or a label would show 1/3 as 0,333.
+    values = plain_value(written, number=lambda it: it)
     if own not in values:
         are_numbers = all(isinstance(it, int | float) for it in (own, *values))
         rising = are_numbers and values[0] <= values[-1]

@@ -2,34 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import chain, islice, product
 from typing import Any
 
 from reportgen.course.combinations import MAX_SEARCHED, Combinations, shuffled_number
 from reportgen.course.loading import Course
+from reportgen.course.varying import plain_value
 from reportgen.exam.guard import Guard
 from reportgen.exam.inputs import input_hashes
 from reportgen.exam.record import KeptQuestion
 from reportgen.kinds.computed import Computed
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
-from reportgen.reading.numbers import read_number
 from reportgen.reading.paths import Key
 from reportgen.site.published import PublishedSite
 
 RANDOM_TRIES = 100
-
-
-def _plain(node: Any) -> Any:
-    """A written value for the record, where 2% and 0,02 are the same."""
-    if isinstance(node, dict):
-        return {str(key): _plain(value) for key, value in node.items()}
-    if isinstance(node, list):
-        return list(map(_plain, node))
-    with suppress(Invalid):
-        return float(read_number(str(node)))
-    return str(node)
 
 
 class Draws(Combinations):
@@ -56,13 +44,15 @@ class Draws(Combinations):
         self._faults: dict[int, Problem | None] = {}
 
     def values(self, number: int) -> dict[str, Any]:
-        return {str(key): _plain(value) for key, value in self._chosen(number)}
+        return {str(key): plain_value(value) for key, value in self._chosen(number)}
 
     @cached_property
     def numbers(self) -> dict[Key, list[float]]:
         """The plain numbers that each key may take, up to as many as are ever searched."""
         return {
-            key: [it for it in map(_plain, islice(values, MAX_SEARCHED)) if isinstance(it, float)]
+            key: [
+                it for it in map(plain_value, islice(values, MAX_SEARCHED)) if isinstance(it, float)
+            ]
             for key, values in self._choices.items()
         }
 
@@ -91,7 +81,7 @@ class Draws(Combinations):
     @cached_property
     def _positions(self) -> list[dict[str, int]]:
         return [
-            {repr(_plain(value)): at for at, value in enumerate(values)}
+            {repr(plain_value(value)): at for at, value in enumerate(values)}
             for values in self._choices.values()
         ]
 

@@ -1,17 +1,18 @@
 """Whether a published page gives away a draw, or the answer to one of its parts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from reportgen.course.files import NamedFiles
 from reportgen.course.scenarios import Scenario
 from reportgen.exam.inputs import numbers_in, problem_keys
 from reportgen.exam.sliders import SliderPage
+from reportgen.exam.solved import Solved, comparable, premises
+from reportgen.kinds import are_akin
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place, collecting
-from reportgen.quantities import settled
 from reportgen.questions.lookup import Questions
 from reportgen.reading.nodes import Scalar
 from reportgen.reading.paths import Key, read_key, with_value
@@ -21,6 +22,11 @@ from reportgen.site.published import PublishedSite
 _ABSENT = Scalar.at("", Place(""), bare=True)
 
 
+class _Page(NamedTuple):
+    answers: Callable[[], dict[str, object]]
+    solved: Solved
+
+
 class Guard:
     """`results` are what one question asks for, and `keys` what it draws."""
 
@@ -28,7 +34,7 @@ class Guard:
         self, site: PublishedSite, results: Sequence[str], keys: Sequence[Key], files: NamedFiles
     ) -> None:
         self._site, self._results, self._keys, self._files = site, results, keys, files
-        self._published: dict[tuple[str, int], dict[str, float]] = {}
+        self._pages: dict[tuple[str, int], _Page] = {}
         self._sliders: list[SliderPage] | None = None
 
     def leak(self, computed: Computed, node: Any) -> Invalid | None:
@@ -60,29 +66,28 @@ class Guard:
     def _has_numbers(self, spec: ScenarioSpec, other: Scenario) -> bool:
         drawn = (key.steps for key in self._keys if key.steps[0] not in spec.DATA_KEYS)
         return other.spec.shows_data_of(spec) and all(
-            other.spec.at(steps) == spec.at(steps) for steps in drawn
+            other.spec.keys().find(str(steps[0])) and other.spec.at(steps) == spec.at(steps)
+            for steps in drawn
         )
 
     def _sharing(self, computed: Computed, node: Any) -> Callable[[Scenario], list[str]]:
-        spec, answers = computed.spec, self._answers(computed)
+        spec, answers, given = computed.spec, self._answers(computed), premises(computed)
         data = {key: set(numbers_in(getattr(spec, key))) for key in spec.DATA_KEYS}
 
         def shared(other: Scenario) -> list[str]:
             """The results that the other has too, and from the same inputs."""
-            if (
-                not answers
-                or other.spec.kind != spec.kind
-                or all(
-                    numbers.isdisjoint(numbers_in(getattr(other.spec, key)))
-                    for key, numbers in data.items()
-                )
+            if not answers or not are_akin(other.spec.kind, spec.kind):
+                return []
+            page = self._page(other)
+            solved = page.solved.answers_from(given)
+            if names := [name for name, value in answers.items() if value in solved]:
+                return names
+            if other.spec.kind != spec.kind or all(
+                numbers.isdisjoint(numbers_in(getattr(other.spec, key)))
+                for key, numbers in data.items()
             ):
                 return []
-            if (key := (other.source, id(other.spec))) not in self._published:
-                self._published[key] = {}
-                with collecting([]):
-                    self._published[key] = self._answers(other.computed())
-            same = answers.items() & self._published[key].items()
+            same = answers.items() & page.answers().items()
             # By coincidence 20/40 is 25/50; then one input changed alone changes the answer.
             for path, value in _differences(spec, other.spec, other.node, problem_keys(spec)):
                 if same:
@@ -91,15 +96,28 @@ class Guard:
 
         return shared
 
-    def _answers(self, computed: Computed) -> dict[str, float]:
+    def _page(self, scenario: Scenario) -> _Page:
+        if (key := (scenario.source, id(scenario.spec))) not in self._pages:
+            answers = cache(partial(self._answers_on, scenario))
+            self._pages[key] = _Page(answers, Solved(scenario, lambda: answers().values()))
+        return self._pages[key]
+
+    def _answers_on(self, page: Scenario) -> dict[str, object]:
+        with collecting([]):
+            return self._answers(page.computed())
+        return {}
+
+    def _answers(self, computed: Computed) -> dict[str, object]:
+        """Numbers and laws. A decision is one of a few, and so is the same on many pages."""
         questions, answers = Questions(computed), {}
         for name in self._results:
             with collecting([]):
-                if isinstance(value := questions.named_or_result(name).value, int | float):
-                    answers[name] = settled(value)
+                ready = questions.named_or_result(name)
+                if ready.answer or ready.meanings:
+                    answers[name] = comparable(ready.value)
         return answers
 
-    def _with(self, computed: Computed, node: Any, path: str, value: Any) -> dict[str, float]:
+    def _with(self, computed: Computed, node: Any, path: str, value: Any) -> dict[str, object]:
         model = type(computed.spec)
         with collecting([]):
             changed = with_value(node, read_key(model, path), _ABSENT if value is None else value)

@@ -20,6 +20,13 @@ KINDS = Words(
     accuracy="acurácia",
     roc="curva ROC",
 )
+KINDS_WITH_A_PARAMETER = ("proportion", "rate", "mean", "model")
+# Within each, one problem can be posed in more than one kind.
+_FAMILIES = (KINDS_WITH_A_PARAMETER, ("diagnostic", "discrete", "accuracy", "roc"))
+
+
+def are_akin(kind: str, other: str) -> bool:
+    return kind == other or any(kind in it and other in it for it in _FAMILIES)
 
 
 def spec_of(kind: str) -> "type[ScenarioSpec]":

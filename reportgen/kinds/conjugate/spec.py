@@ -115,6 +115,19 @@ class ConjugateSpec(ScenarioSpec):
     def prior_setting(self) -> PriorSetting:
         raise NotImplementedError
 
+    @property
+    def sampled_as(self) -> str:
+        """The kind whose data these are, even where they are written as a `model`."""
+        return self.kind
+
+    def shows_data_of(self, other: ScenarioSpec) -> bool:
+        if not isinstance(other, ConjugateSpec) or other.kind == self.kind:
+            return super().shows_data_of(other)
+        return (
+            self.sampled_as == other.sampled_as
+            and self.model().scaled_likelihood() == other.model().scaled_likelihood()
+        )
+
     def resolve(self, stated: PriorSpec, name: str) -> Prior:
         return stated.resolved(self.prior_setting(), name)
 

@@ -27,6 +27,7 @@ COUNTING = Words(trials="ensaios|tentativas", failures="fracassos|falhas")
 # Of the new trials or successes, over which a predictive sums.
 MAX_NEW_TRIALS, MAX_NEW_SUCCESSES = 10**6, 10**4
 _WITHOUT_DATA = ("problem", "priors", "prediction", "explore")
+_KIND_OF_LAW = {"binomial": "proportion", "poisson": "rate", "normal_mean": "mean"}
 _WholeIfSo = AfterValidator(lambda size: size if size % 1 else int(size))
 
 
@@ -88,6 +89,10 @@ class ModelSpec(ConjugateSpec):
         """As the words that a normal mean borrows ask for it."""
         return self.constant if self.law == "normal_mean" else None
 
+    @property
+    def sampled_as(self) -> str:
+        return _KIND_OF_LAW.get(self.law, self.kind) if self.has_data else self.kind
+
     def borrowed_words(self) -> tuple[str, ...]:
         if self.law not in NAMED:
             return ("model/_continuous.md", "model/_own.md")
@@ -100,7 +105,9 @@ class ModelSpec(ConjugateSpec):
 
     def shows_data_of(self, other: ScenarioSpec) -> bool:
         """Values and their summary are the same data. With none, the prior is the problem."""
-        if not isinstance(other, ModelSpec) or self.has_data != other.has_data:
+        if not isinstance(other, ModelSpec):
+            return super().shows_data_of(other)
+        if self.has_data != other.has_data:
             return False
         if self.has_data:
             return self.model() == other.model()
