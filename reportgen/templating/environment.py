@@ -18,6 +18,7 @@ from reportgen.templating.filters import (
     as_text,
     counted,
     ends_of,
+    enumerated,
     for_numbers,
     interval,
     joined,
@@ -65,6 +66,7 @@ def markdown_environment(overrides: Mapping[str, Text], numbers: Numbers) -> San
         lstrip_blocks=False,
     )
     environment.filters |= {
+        "enumerated": partial(enumerated, numbers),
         "interval": partial(interval, numbers),
         "literal": for_numbers(literal),
         "typeset": partial(typeset, numbers),

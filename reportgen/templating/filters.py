@@ -1,7 +1,7 @@
 """How templates print values: numbers, intervals, lists and dates."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -67,6 +67,13 @@ def as_text(numbers: Numbers, value: Any) -> str:
             f"it holds: {', '.join(map(str, names))}" if names else "",
         )
     return str(value)
+
+
+def enumerated(numbers: Numbers, values: Sequence[float], conjunction: str) -> str:
+    """As a sentence lists them: "7, 4 e 3", or "1,5; 2 e 3"."""
+    *first, last = map(numbers.number, values)
+    separator = "; " if "," in "".join([*first, last]) else ", "
+    return f"{separator.join(first)} {conjunction} {last}" if first else last
 
 
 def counted(numbers: Numbers, count: float, singular: str | None, plural: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from reportgen.markup import shield
@@ -11,6 +12,14 @@ from reportgen.templating.sections import Sections
 from reportgen.templating.statements import Stated, names_law
 
 _DIVIDER = re.compile(r"^===$", re.MULTILINE)
+_NOT_PROSE = re.compile(r"^\s*(\$\$|[|:>#!`-]|\d+[.)] )", re.MULTILINE)
+
+
+def _run_on(markdown: str) -> str:
+    """Sentences that come from several macros make one paragraph, up to a formula or a table."""
+    blocks = re.split(r"\n\s*\n", markdown.strip())
+    runs = groupby(blocks, lambda block: bool(_NOT_PROSE.search(block)))
+    return "\n\n".join(("\n\n" if apart else "\n").join(run) for apart, run in runs)
 
 
 class Wording:
@@ -24,8 +33,8 @@ class Wording:
         )
         own = sections.context["statement"]
         # The lecturer's own words, and every other number that the parts need.
-        self.statement = f"{own}\n\n{sections.renamed(str(self._module))}"
-        self.statement += f"\n\n{self.assumptions(str(own), self._names)}"
+        ours = f"{sections.renamed(str(self._module))}\n\n{self.assumptions(str(own), self._names)}"
+        self.statement = f"{own}\n\n{_run_on(ours)}"
 
     def _call(self, macro: str, **arguments: Any) -> str:
         with template_faults(self._sections.theme.sources):
