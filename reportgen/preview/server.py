@@ -61,8 +61,8 @@ class Preview:
         """Puts a page first in a rebuild that has yet to reach it, and waits a little for it."""
         with self._news:
             self.page(name)
-            if self._hurry(name):
-                self._news.wait(PATIENCE)
+            # The next announcement may still be about the pages that were first before it.
+            self._news.wait_for(lambda: not self._hurry(name), PATIENCE)
 
     def page(self, name: str) -> bytes:
         if name.endswith(".html") and name not in self._recent:
@@ -76,15 +76,15 @@ class Preview:
                 return path.read_bytes()
         return None
 
-    def version(self, page: bytes) -> str:
+    def version(self, page: bytes, problems: list[Problem]) -> str:
         """Changes with the page, its styles and scripts, the list of pages, and the problems."""
         names = _ASSET.findall(page)
         assets = (self.read(name.decode()) or b"" for name in names)
-        return hashlib.sha256(b"".join([page, *assets, repr(self.problems).encode()])).hexdigest()
+        return hashlib.sha256(b"".join([page, *assets, repr(problems).encode()])).hexdigest()
 
     def wait_for_change(self, name: str, version: str, edition: str) -> dict[str, bool | str]:
         def changed() -> bool:
-            return self.version(self.page(name)) != version
+            return self.version(self.page(name), self.problems) != version
 
         with self._news:
             self._news.wait_for(lambda: changed() or str(self.edition) != edition, timeout=25)
@@ -128,14 +128,15 @@ class Handler(BaseHTTPRequestHandler):
 
     def _send_page(self, name: str) -> None:
         self.preview.catch_up(name)
-        problems = "\n\n".join(map(str, self.preview.problems))
+        # Read once: old problems under a new version would stay on the page for good.
+        problems = self.preview.problems
         page = self.preview.page(name)
         values = {
             "news": NEWS,
             "page": name,
-            "version": self.preview.version(page),
+            "version": self.preview.version(page, problems),
             "edition": str(self.preview.edition),
-            "problems": problems,
+            "problems": "\n\n".join(map(str, problems)),
         }
         data = " ".join(f'data-{key}="{html.escape(value)}"' for key, value in values.items())
         script = f"<script {data}>{(TEMPLATES / 'static/preview.js').read_text('utf-8')}</script>"
