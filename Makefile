@@ -8,7 +8,7 @@ course: .venv/installed
 	$(BIN)/reportgen build scenarios -o output
 
 test: .venv/installed
-	@sh tools/system-packages.sh pango poppler chromium actionlint verapdf mathjax r
+	@sh tools/system-packages.sh git pango poppler chromium actionlint verapdf mathjax r
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

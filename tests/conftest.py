@@ -1,8 +1,14 @@
+import importlib
 import os
+import pkgutil
+import signal
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from support import EXAMPLES, Site, run_process
+
+import reportgen
 
 settings.register_profile(
     "seeded",
@@ -13,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are loaded. With all of them
+# loaded, its examples do not depend on the tests that ran before.
+for module in pkgutil.walk_packages(reportgen.__path__, "reportgen."):
+    importlib.import_module(module.name)
+# A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +42,8 @@ def example(tmp_path_factory, worker_id):
     """The example course, built once for all test processes: the second finds it up to date."""
     base = tmp_path_factory.getbasetemp()
     out = (base if worker_id == "master" else base.parent) / "example"
-    built = run_process("build", EXAMPLES, "-o", out)
+    # Without the lock, the second would write in the folder while the first one's tests read it.
+    with FileLock(out.with_suffix(".lock")):
+        built = run_process("build", EXAMPLES, "-o", out)
     assert built.returncode == 0, built.stderr
     return out

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -17,6 +18,8 @@ EXAMPLES = REPOSITORY / "scenarios"
 COMMAND = [sys.executable, "-m", "reportgen"]
 SCREENING = "kind: diagnostic\nprevalence: 2%\ntest: {sensitivity: 0.9, specificity: 0.8}\n"
 BRIEF = SCREENING + "sections: [tables]\n"
+# Seconds after which a wait is taken for a hang. No test measures speed.
+PATIENCE = 180
 
 
 def run(*arguments):
@@ -28,6 +31,13 @@ def run(*arguments):
 def run_process(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def wait_until(condition, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        pause(0.05)
 
 
 class Site:

@@ -21,7 +21,10 @@ def git_url(tmp_path):
     """A repository with the working tree as it is now, committed or not."""
     clone = tmp_path / "repository"
     for folder in ("reportgen", "templates"):
-        shutil.copytree(REPOSITORY / folder, clone / folder)
+        # Other test processes write and rename files in __pycache__ meanwhile.
+        shutil.copytree(
+            REPOSITORY / folder, clone / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(REPOSITORY / name, clone)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]

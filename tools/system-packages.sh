@@ -17,6 +17,7 @@ for tool in "$@"; do
   case $tool in
     pango) { has_library pangoft2-1.0 && has_library harfbuzz-subset; } ||
       need "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0" pango ;;
+    git) has_program git || need git git ;;
     poppler) has_program pdftotext || need poppler-utils poppler ;;
     chromium) has_program chromium || has_program chromium-browser || has_program google-chrome ||
       need chromium "" ;;
@@ -25,7 +26,7 @@ for tool in "$@"; do
       need "webkit2gtk-driver xvfb xauth" "" ;;
     r) Rscript -e 'for (name in c("knitr", "ggplot2", "lattice")) find.package(name)' >/dev/null 2>&1 ||
       need "r-base-core r-cran-knitr r-cran-ggplot2 r-cran-lattice" r ;;
-    # Without node, the tests of Moodle's formulas are skipped.
+    # Without npm, the tests of Moodle's formulas are skipped.
     mathjax) [ -d .venv/mathjax/node_modules/mathjax4 ] || ! has_program npm ||
       npm install --silent --prefix .venv/mathjax --no-save --no-package-lock --ignore-scripts \
         mathjax3@npm:mathjax@3.2.2 mathjax4@npm:mathjax@4.0.0 ;;

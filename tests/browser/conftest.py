@@ -8,10 +8,17 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from support import PATIENCE
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def stop_clock(tab):
+    """Timers set from now on, in reloaded pages too, wait for `tab.clock.resume()`."""
+    tab.clock.install(time=0)
+    tab.clock.pause_at(10 * PATIENCE)
 
 
 @pytest.fixture(scope="package")
@@ -31,10 +38,16 @@ def open_tab(browser):
         faults.append(route.request.url)
         route.abort()
 
-    def open_tab(address, width=1280, height=720, **options):
+    def open_tab(address, width=1280, height=720, may_fail_to_load=False, **options):
+        def logged(message):
+            is_excused = may_fail_to_load and message.text.startswith("Failed to load resource")
+            if message.type == "error" and not is_excused:
+                faults.append(message.text)
+
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        contexts[-1].set_default_timeout(PATIENCE * 1000)
         tab = contexts[-1].new_page()
-        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("console", logged)
         tab.on("pageerror", faults.append)
         tab.route(lambda url: not url.startswith(("file:", "http://127.0.0.1:")), local_only)
         tab.goto(address)

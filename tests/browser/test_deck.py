@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from support import Site, pdf_text
 
+from .conftest import stop_clock
+
 LECTURE = """---
 title: Aula
 ---
@@ -68,7 +70,7 @@ def test_the_presenters_window_keeps_in_step_through_reloads(open_tab, deck):
     expect(presenter.locator(".next").get_by_text("segundo")).to_be_visible()
     expect(presenter.locator(".deck").get_by_text("segundo")).to_be_hidden()
     expect(presenter.locator(".clock")).to_have_text(re.compile(r"\d\d:\d\d"))
-    expect(presenter.get_by_role("timer")).to_have_text(re.compile(r"0:00:(?!00)"))
+    expect(presenter.get_by_role("timer")).to_have_text(re.compile(r"(?!0:00:00)\d:\d\d:\d\d"))
     assert "SEGREDO" not in tab.locator("body").inner_text()
     press(presenter, "Space")
     expect(tab.get_by_text("segundo")).to_be_visible()
@@ -107,7 +109,8 @@ def test_a_click_or_a_wheel_gesture_is_one_step_and_selecting_is_none(open_tab, 
     tab = open_tab(f"{deck}#slide-4")
     tab.mouse.click(600, 500)
     is_at(tab, 5)
-    tab.evaluate("""() => [1, 2, 3].map(() => new WheelEvent("wheel", {deltaY: 90}))
+    # One event thrice, so that no time passes within the gesture.
+    tab.evaluate("""() => Array(3).fill(new WheelEvent("wheel", {deltaY: 90}))
         .forEach((turn) => document.querySelector(".deck").dispatchEvent(turn))""")
     is_at(tab, 6)
     box = tab.get_by_text("Texto 6").bounding_box()
@@ -159,6 +162,7 @@ def test_a_phones_bar_fits_and_takes_no_taps_once_faded(open_tab, deck, width, h
     assert slide["y"] + slide["height"] <= bar["y"] + 1
     link = tab.get_by_role("link", name="Curso").bounding_box()
     expect(tab.locator(".controls")).to_have_css("opacity", "0")
+    stop_clock(tab)
     tab.touchscreen.tap(link["x"] + 9, link["y"] + 9)
     expect(tab.locator(".controls")).to_have_css("opacity", "1")
     tab.touchscreen.tap(width / 2, height / 2)

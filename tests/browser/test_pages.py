@@ -60,6 +60,7 @@ def test_no_example_slide_overflows(open_tab, example):
 def test_search_ignores_accents(open_tab, example, hosted, from_disk):
     tab = open_tab(f"{example.as_uri() if from_disk else hosted}/index.html")
     tab.get_by_role("searchbox").press_sequentially("ARVORE frequencias")
+    expect(tab.get_by_role("status")).not_to_contain_text("Carregando")
     tab.get_by_role("link", name="Triagem de uma doença rara › Árvore de frequências").click()
     tab.wait_for_url("**/triagem/index.html#arvore-de-frequencias")
     tab.locator("a[rel=next]").click()
@@ -67,7 +68,9 @@ def test_search_ignores_accents(open_tab, example, hosted, from_disk):
 
 
 def test_pages_keep_to_a_phones_width(open_tab, example):
-    for path in [example / "index.html", *sorted(example.glob("*/index.html"))]:
+    handouts = sorted(example.glob("*/index.html"))
+    assert len(handouts) > 10
+    for path in [example / "index.html", *handouts]:
         tab = open_tab(path.as_uri(), width=360)
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
         tab.close()
@@ -86,6 +89,8 @@ def test_no_serious_accessibility_finding(open_tab, hosted, name, width):
     tab = open_tab(f"{hosted}/{name}", width=width)
     if "slides" in name:
         tab.keyboard.press("o")
+        # A bar that is still fading in has too little contrast.
+        expect(tab.locator(".controls")).to_have_css("opacity", "1")
     findings = Axe().run(tab).response["violations"]
     assert [
         (it["id"], it["nodes"][0]["html"])

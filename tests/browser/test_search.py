@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from support import BRIEF, Site
+from support import BRIEF, Site, wait_until
 
 FILLER = "paralelepípedo " * 30
 LECTURE = f"""---
@@ -123,6 +123,7 @@ def test_list_stays_on_screen_and_is_accessible(tab):
     tab.locator(".home").evaluate("(link) => link.append(' e suas aplicações em saúde pública')")
     for width in (600, 360):
         tab.set_viewport_size({"width": width, "height": 700})
+        tab.wait_for_function(f"innerWidth === {width}")
         box = tab.locator(".found").bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= width
     faults = Axe().run(tab, context=".bar", options={"preload": False}).response["violations"]
@@ -135,10 +136,8 @@ def test_says_loading_then_failure_and_tries_again(tab):
     tab.route("**/aula/search.js", lambda route: held.append(route))
 
     def next_request():
-        for _ in range(1000):
-            if held:
-                break
-            tab.wait_for_timeout(20)
+        # Playwright hears of requests only while it is being called.
+        wait_until(lambda: held, lambda seconds: tab.wait_for_timeout(1000 * seconds))
         return held.pop()
 
     tab.get_by_role("searchbox").fill("rodape")

@@ -105,7 +105,7 @@ def test_a_lectures_own_pieces_move_by_keys_in_both_windows(open_tab, course):
     with tab.expect_popup() as opening:
         tab.keyboard.press("p")
     presenter = opening.value
-    expect(presenter.locator(".deck #slide-2")).to_be_visible()
+    expect(presenter.locator(".presenter .deck #slide-2")).to_be_visible()
     tab.get_by_role("slider").first.focus()
     tab.keyboard.press("ArrowRight")
     for window in (tab, presenter):

@@ -3,13 +3,14 @@
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from types import SimpleNamespace
 
 import openpyxl
 import psutil
 import pytest
-from support import Site, page, run, words
+from support import Site, page, run, wait_until, words
 
 from reportgen.code import cache, processes
 from reportgen.code.model import Chunk, Request
@@ -18,11 +19,14 @@ from reportgen.course.hashes import unchanged
 
 COUNT = 'print("x", end="", file=open("runs.txt", "a"))\n'
 # The grandchild leaves both its parent and its process group.
-HANG = """import subprocess, sys, time
-inner = "import os, time; print(os.getpid(), file=open('pid', 'w'), flush=True); time.sleep(99)"
-outer = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', {inner!r}], start_new_session=True)"
-subprocess.run([sys.executable, "-c", outer])
-time.sleep(99)"""
+HANG = """import os, subprocess, sys, time
+inner = [sys.executable, "-c", "import time; time.sleep(999)"]
+outer = f"import subprocess; print(subprocess.Popen({inner}, start_new_session=True).pid)"
+subprocess.run([sys.executable, "-c", outer], stdout=open("pid.new", "w"))
+os.rename("pid.new", "pid")
+time.sleep(999)"""
+R_HANG = 'cat(Sys.getpid(), file = "pid.new"); file.rename("pid.new", "pid"); repeat {}'
+AWAIT_GO = 'import os, time\nwhile not os.path.exists(".go"): time.sleep(0.01)\n'
 
 
 def ran(root, *sources, language="python", uses=None, values=None, **options):
@@ -40,12 +44,11 @@ def runs(root):
     return len((root / "runs.txt").read_text())
 
 
-def soon(condition):
-    for _ in range(1200):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_results_are_kept_until_the_values_change_or_a_build_forces(tmp_path):
@@ -108,13 +111,10 @@ def test_r_follows_a_sourced_script_and_a_folder_of_data(tmp_path):
 
 def test_a_file_saved_during_the_run_leaves_no_stale_result(tmp_path):
     (tmp_path / "n.txt").write_text("1")
-    code = """import os, time
-print(open("n.txt").read())
-os.makedirs(".read", exist_ok=True)
-while not os.path.exists(".go"): time.sleep(0.01)"""
+    code = 'import os\nprint(open("n.txt").read())\nos.makedirs(".read", exist_ok=True)\n'
     with ThreadPoolExecutor() as pool:
-        result = pool.submit(ran, tmp_path, code)
-        assert soon((tmp_path / ".read").exists)
+        result = pool.submit(ran, tmp_path, code + AWAIT_GO)
+        wait_until((tmp_path / ".read").exists)
         (tmp_path / "n.txt").write_text("22")
         (tmp_path / ".go").touch()
     assert printed(result.result()) == "22"
@@ -139,13 +139,17 @@ def test_the_oldest_entries_are_pruned(tmp_path, monkeypatch):
     assert kept != first
 
 
-@pytest.mark.parametrize(("language", "hang"), [("python", HANG), ("r", "repeat {}")])
-def test_the_time_limit_names_the_chunk_and_the_remedy(tmp_path, language, hang):
+@pytest.mark.parametrize(("language", "hang"), [("python", HANG), ("r", R_HANG)])
+def test_the_time_limit_names_the_chunk_and_the_remedy(tmp_path, monkeypatch, language, hang):
+    # The clock stands still until the code hangs, however long it takes to get there.
+    pid, seconds = tmp_path / "pid", count()
+    clock = SimpleNamespace(monotonic=lambda: next(seconds) if pid.exists() else 0)
+    monkeypatch.setattr(processes, "time", clock)
     failure = ran(tmp_path, "1", hang, language=language, time_limit=3).failure
     assert failure.chunk == 1
     assert "timeout:" in failure.message
-    if language == "python":
-        assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+    assert next(seconds) < 10
+    assert has_ended(int(pid.read_text()))
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
@@ -156,11 +160,11 @@ from reportgen.code.running import Runner
 Runner(Path(), True).run("python", Request([Chunk({HANG!r})], {{}}, 1, "en", "#17456e"), Path(), {{}})"""
     pid = tmp_path / "pid"
     with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path) as asker:
-        assert soon(lambda: pid.exists() and pid.read_text())
+        wait_until(pid.exists)
         started = psutil.Process(asker.pid).children(recursive=True)
         asker.send_signal(ending)
     assert int(pid.read_text()) in [it.pid for it in started]
-    assert soon(lambda: not any(it.is_running() and it.status() != "zombie" for it in started))
+    wait_until(lambda: all(has_ended(it.pid) for it in started))
 
 
 @pytest.mark.parametrize(
@@ -208,11 +212,12 @@ def test_a_build_runs_code_only_with_the_flag_and_only_when_it_must(tmp_path):
 
 
 def test_a_lectures_timeout_outranks_the_courses(tmp_path):
-    site, code = Site(tmp_path), "import time\ntime.sleep(1)"
+    site, code = Site(tmp_path), AWAIT_GO + "time.sleep(1)"
     site.write("course.yaml", "timeout: 0.2")
     site.write("a.md", lecture(code))
     said = site.html("--run-code", status=1)
     assert "a.md:9" in said
     assert "time limit of 0.2 s" in said
-    site.write("a.md", lecture(code, front="timeout: 60\n"))
+    site.write(".go", "")
+    site.write("a.md", lecture(code, front="timeout: 600\n"))
     site.html("--run-code")

@@ -67,8 +67,8 @@ def cloze_fields(text, choice):
 
 
 def typeset(version, formulas):
-    if not shutil.which("node"):
-        pytest.skip("node is not installed")
+    if not (shutil.which("node") and shutil.which("npm")):
+        pytest.skip("node and npm are not both installed")
     package = Path(sys.prefix) / f"mathjax/node_modules/mathjax{version}"
     assert package.is_dir(), "run: sh tools/system-packages.sh mathjax"
     command = ["node", REPOSITORY / "tests/mathjax.cjs", package]

@@ -110,6 +110,7 @@ def test_a_bare_line_break_makes_two_lines():
 
 def test_a_gap_goes_below_its_row():
     first, second = cells(r"\begin{aligned}a&=b\\[6pt]&=c\end{aligned}")
+    assert len(first) == len(second) == 2
     assert all("padding-bottom:0.6em" in cell.get("style") for cell in first)
     assert not any("padding-bottom" in cell.get("style") for cell in second)
 

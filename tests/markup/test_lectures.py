@@ -119,6 +119,7 @@ def test_notes_and_solutions_reach_no_file_of_the_students(course):
     course.write("segredo.png", png())
     course.write("aula.md", HEAD + SECRETS)
     course.build()
+    assert (course.out / "aula/slides.pdf").exists()
     for name, content in snapshot(course.out).items():
         assert b"SEGREDO" not in content.upper()
         assert content != png()

@@ -59,7 +59,7 @@ def test_a4_with_no_system_font_and_no_local_path(example):
     first = pypdf.PdfReader(path).pages[0]
     assert [round(side) for side in first.mediabox.upper_right] == [595, 842]
     fonts = [str(font["/BaseFont"]) for font in first["/Resources"]["/Font"].values()]
-    assert all("Reportgen" in font for font in fonts)
+    assert fonts and all("Reportgen" in font for font in fonts)
     assert b"file:" not in path.read_bytes()
 
 

@@ -121,7 +121,9 @@ def test_the_locales_encoding_plays_no_part(site, tmp_path):
 
 
 def test_no_output_holds_a_local_path(example):
-    for name, content in snapshot(example).items():
+    files = snapshot(example)
+    assert files
+    for name, content in files.items():
         text = pdf_text(example / name) if name.endswith(".pdf") else ""
         for path in (REPOSITORY, example):
             assert os.fsencode(path) not in content and str(path) not in text, name

@@ -18,6 +18,7 @@ from reportgen.drawing import palette
 
 def test_every_link_is_relative_and_leads_somewhere(example):
     pages = {path.resolve(): page(path) for path in example.rglob("*.html")}
+    assert pages
     anchors = {path: {"", *(it["id"] for it in web.select("[id]"))} for path, web in pages.items()}
     for path, web in pages.items():
         for element in web.select("[href], [src]"):
@@ -29,7 +30,9 @@ def test_every_link_is_relative_and_leads_somewhere(example):
                 target = (path.parent / address.path).resolve() if address.path else path
                 assert target.is_file() and target.is_relative_to(example.resolve())
                 assert address.fragment in anchors.get(target, {""})
-    for font in re.findall(r"url\((.*?)\)", (example / "assets/site.css").read_text("utf-8")):
+    fonts = re.findall(r"url\((.*?)\)", (example / "assets/site.css").read_text("utf-8"))
+    assert fonts
+    for font in fonts:
         assert (example / "assets" / font).is_file()
 
 
