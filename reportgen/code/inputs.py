@@ -69,9 +69,9 @@ class Inputs:
                     paths += self._named(path.read_text("utf-8", "replace"))
 
     def _known(self, read: Iterable[Path]) -> Iterator[Path]:
-        for path in map(_absolute, read):
-            yield path
-            yield from (file for file in self._course if file.parent == path)
+        paths = set(map(_absolute, read))
+        yield from paths
+        yield from (file for file in self._course if file.parent in paths)
 
     def _named(self, code: str) -> Iterator[Path]:
         self._lines += code.splitlines()

@@ -45,8 +45,8 @@ class Output:
     | source | `text`: the code that is echoed |
     | printed, message, warning | `text`: plain text, never markup |
     | markdown | `text`: what results="asis" or `asis_output` gave |
-    | figure | `file`: a one-page PDF in the work folder, as large as the figure |
-    | table | `rows`: the head and then the body; `text`: its caption; `aligns`: l, c or r each |
+    | figure | `file`: a one-page PDF in the work folder, as large as the figure; or else `text`: an image's path |
+    | table | `rows`: the head and then the body; `text`: its caption; `aligns`: l, c or r each; `label`: LaTeX's |
     | value | `rows[0]`: an inline expression's numbers or texts |
 
     A cell or a value is text, a number for the page to format, or None where it is missing.
@@ -57,6 +57,7 @@ class Output:
     file: str = ""
     rows: list[list[str | float | None]] = field(default_factory=list)
     aligns: str = ""
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,3 +83,5 @@ class Outcome:
     failure: Failure | None = None
     # The absolute paths of the files that the code is known to have read.
     read: list[str] = field(default_factory=list)
+    # The absolute paths whose hashes change when a package is upgraded. They need not exist.
+    packages: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reportgen.code.cache import Entry, Slot
 from reportgen.code.inputs import Inputs
-from reportgen.code.model import Failure, Request, Result
+from reportgen.code.model import Failure, Outcome, Request, Result
 from reportgen.code.processes import NO_R, Figures, engine_command, execute
 from reportgen.course.files import digest
 from reportgen.course.hashes import LISTING, digest_of, nameless
@@ -23,9 +23,6 @@ class Ran:
     failure: Failure | None = None
     figures: Figures = field(default_factory=dict)
 
-    def figure(self, name: str) -> bytes:
-        return self.figures[name]
-
 
 @cache
 def _engine_key(language: str, interpreter: str) -> str:
@@ -33,6 +30,10 @@ def _engine_key(language: str, interpreter: str) -> str:
     hashes = sorted(digest_of(path) for path in ours if path.suffix != ".pyc")
     libraries = [sys.version, *installed_libraries()] if language == "python" else []
     return repr([hashes, libraries, interpreter, Path(interpreter).stat().st_mtime_ns])
+
+
+def _versions(outcome: Outcome) -> dict[str, str]:
+    return {name: digest_of(Path(name)) for name in outcome.packages}
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,7 @@ class Runner:
                 kept = work.run(self.time_limit)
                 slot.write(*kept)
         entry, figures = kept
-        if entry.inputs:
-            uses.update(nameless(self.root, entry.inputs))
+        uses.update(nameless(self.root, entry.inputs))
         uses[LISTING] = digest_of(self.root / LISTING)
         return Ran(entry.outcome.results, entry.outcome.failure, figures)
 
@@ -82,7 +82,7 @@ class _Work:
         is_ours = bool(entry.occasion) and entry.occasion == self.runner.occasion
         if not is_ours and (self.runner.force or entry.outcome.failure):
             return False
-        now = self._inputs(entry.outcome.read).hashes()
+        now = self._inputs(entry.outcome.read).hashes() | _versions(entry.outcome)
         # Two lectures that write one file would otherwise set each other off for ever.
         ignored = {name for name in entry.written if is_ours or name not in entry.inputs}
         return all(name in now for name in entry.written) and all(
@@ -93,7 +93,7 @@ class _Work:
         before = self._inputs([]).states()
         outcome, figures = execute(self.command, self.request, self.folder, time_limit)
         inputs = self._inputs(outcome.read)
-        hashes, written = inputs.hashes(), []
+        hashes, written = inputs.hashes() | _versions(outcome), []
         for path in sorted(inputs.changed_since(before)):
             writing = inputs.writing(path)
             if again and path in before and not any(writing) and not outcome.failure:

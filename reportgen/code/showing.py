@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby, zip_longest
 from typing import Any
+from urllib.parse import quote
 
 from reportgen.code.model import Chunk, Output, Result
 from reportgen.document.blocks import HIDDEN, OUTPUT
-from reportgen.formats import Numbers
+from reportgen.formats import Number, Numbers
 from reportgen.markup import shield
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import Line
@@ -21,13 +22,14 @@ _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]"
 )
 _FORMULA = re.compile(r"(\$(?!\s)(?:(?!<!--|:::)[^$])+(?<![\s\\])\$(?!\d))")
+_BOLD = re.compile(r"\*\*([^*\s][^*]*)\*\*")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?")
 _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 _TEXTS = ("printed", "message", "warning")
 # A table's number that is this short was typed or rounded by its author.
 _TYPED_DIGITS = 6
-# In a table these may be years, which take no thousands sign.
-_YEARS = range(1000, 10_000)
+# These may be years, which take no thousands sign.
+_YEARS, _RECENT_YEARS = range(1000, 10_000), range(1900, 2100)
 
 
 def _legible(text: str) -> str:
@@ -77,16 +79,17 @@ def _nth(option: Any, position: int) -> str:
 
 @dataclass
 class Shown:
-    """`address` takes a figure's file, and gives what an image calls it.
+    """`_drawn` takes a figure's file, and gives what an image calls it.
 
-    `figure_word` describes a figure that has no words of its own.
+    `_figure_word` describes a figure that has no words of its own. `_number` is the chunk's.
     """
 
     _chunk: Chunk
     _result: Result
     _numbers: Numbers
-    _address: Callable[[str], str]
+    _drawn: Callable[[str], str]
     _figure_word: str
+    _number: int
 
     def inline(self, place: Place | None) -> str:
         is_rounded = bool(re.search(r"\b(?:round|signif)\(", self._chunk.source))
@@ -106,7 +109,8 @@ class Shown:
         if isinstance(value, str | bool):
             return _legible(str(value))
         if value is not None and abs(value) < 1e16 and value == int(value):
-            return self._numbers.number(int(value))
+            whole = int(value)
+            return Number(whole) if whole in _RECENT_YEARS else self._numbers.number(whole)
         if value is not None and kept_digits and abs(value) < 1e16:
             short = float(f"{value:.{kept_digits}g}")
             value = Given(short) if short == value else value
@@ -138,13 +142,19 @@ class Shown:
 
     def _panels(self, panels: list[Output]) -> Iterator[str]:
         """One figure, whose parts each have a letter."""
-        options, addresses = self._result.options, [self._address(it.file) for it in panels]
-        label = _label(self._chunk, "fig-") or f"fig-{addresses[0].replace(':', '-')}"
+        options, label = self._result.options, _label(self._chunk, "fig-") or self._spare_label(0)
         yield from (f"::: {{#{label}}}", "")
-        for at, address in enumerate(addresses):
+        for at, address in enumerate(map(self._address, panels)):
             caption = "" if options["fig.subcap"] is True else _nth(options["fig.subcap"], at)
             yield from (f"![{_balanced(caption)}]({address}){{#{label}-{at + 1}}}", "")
         yield from (_nth(options.get("fig.cap"), 0), ":::", "")
+
+    def _address(self, figure: Output) -> str:
+        return self._drawn(figure.file) if figure.file else quote(figure.text, safe="/:")
+
+    def _spare_label(self, position: int) -> str:
+        """Only an image with a label is a numbered figure."""
+        return f"fig-code-{self._number}-{position + 1}"
 
     def _own_label(self, output: Output, prefix: str, position: int, caption: str) -> str:
         label = _label(self._chunk, prefix)
@@ -160,16 +170,14 @@ class Shown:
             for key in ("fig.cap", "fig.alt", "out.width")
         )
         label = self._own_label(output, "fig-", position, caption)
-        address = self._address(output.file)
-        # Only an image with a label is a numbered figure.
-        label = label or (caption and f"fig-{address.replace(':', '-')}")
+        label = label or (caption and self._spare_label(position))
         alt = alt or ("" if caption else self._figure_word)
         attributes = [f"#{label}"] * bool(label) + [
             f'{key}="{shield.hidden(value)}"'
             for key, value in (("fig-alt", alt), ("width", width))
             if value
         ]
-        return f"![{_balanced(caption)}]({address}){{{' '.join(attributes)}}}"
+        return f"![{_balanced(caption)}]({self._address(output)}){{{' '.join(attributes)}}}"
 
     def _table(self, output: Output, position: int) -> Iterator[str]:
         if not (output.rows and output.rows[0]):
@@ -187,7 +195,7 @@ class Shown:
         ]
         yield from (f"| {' | '.join(row)} |" for row in (head, rules, *body))
         caption = _nth(self._result.options.get("tbl.cap"), position) or _in_one_line(output.text)
-        label = self._own_label(output, "tbl-", position, caption)
+        label = output.label or self._own_label(output, "tbl-", position, caption)
         if caption or label:
             yield from ("", f": {caption} {f'{{#{label}}}' if label else ''}".rstrip())
         yield ""
@@ -206,7 +214,10 @@ class Shown:
         if isinstance(cell, int | float) and cell % 1 == 0 and int(cell) in _YEARS:
             cell = str(int(cell))
         text = self._value(cell, _TYPED_DIGITS)
-        if not (isinstance(cell, str) and (is_head or _FORMULA.fullmatch(text))):
+        if bold := _BOLD.fullmatch(text):
+            return f"**{self._cell(self._localised(bold[1]), is_head)}**"
+        # In a body, a$b and R$ are data.
+        if not isinstance(cell, str) or (not is_head and re.match(r"[^$]*\w\$", text)):
             return shield.shielded(text)
         pieces = _FORMULA.split(" ".join(text.split()))
         shown = (it if at % 2 else shield.shielded(it) for at, it in enumerate(pieces))

@@ -11,6 +11,8 @@ from reportgen.course.files import digest
 
 # Stands for the names of a course's data files, so that a new one is noticed.
 LISTING = "*"
+# Stands for the names, and so the versions, of the Python packages in a folder.
+PACKAGES = "*.dist-info"
 CACHE = ".reportgen-cache"
 # A list in the cache stands for the files that it names, since a manifest is published.
 _LIST = ".inputs"
@@ -22,6 +24,8 @@ def digest_of(path: Path, limit: int | None = None) -> str:
         names = [file.relative_to(path.parent).as_posix() for file in data_files(path.parent)]
         return digest(ascii(names).encode())
     try:
+        if path.name == PACKAGES:
+            return digest(ascii(sorted(it.name for it in path.parent.glob(PACKAGES))).encode())
         if path.suffix == _LIST and path.parent.name == CACHE:
             names = os.fsdecode(path.read_bytes()).split("\0")
             return _joint({name: digest_of(path.parent.parent / name) for name in names})

@@ -70,26 +70,25 @@ class Weaver:
     defaults: Callable[[], dict[str, Any]] = dict
     seed: int = 1
     params: str = ""
+    # They go on through an exam's questions, since a figure may be labelled by its chunk's.
+    _numbers: Iterator[int] = field(default_factory=count, init=False)
 
     def woven(self, texts: Sequence[Filled]) -> list[list[Line]]:
         """The texts share one state a language."""
         pieces: list[_Piece] = []
-        numbers = count()
-        marked = [self._renumbered(text, numbers, pieces) for text in texts]
+        marked = [self._renumbered(text, pieces) for text in texts]
         shows = self._shows(pieces) if self.runner else _not_run(pieces, marked)
         woven = ([it for line in lines for it in _expanded(line, shows)] for lines in marked)
         return list(map(with_text_references, woven))
 
-    def _renumbered(
-        self, filled: Filled, numbers: Iterator[int], pieces: list[_Piece]
-    ) -> list[Line]:
+    def _renumbered(self, filled: Filled, pieces: list[_Piece]) -> list[Line]:
         """Gives each mark a number of its own, and adds those not commented out to `pieces`."""
         if not (written := found_in(filled.text, filled.skipped).written):
             return filled.lines
         appearances: dict[int, Written] = {}
 
         def renumbered(mark: re.Match[str]) -> str:
-            appearances[number := next(numbers)] = written[int(mark[1])]
+            appearances[number := next(self._numbers)] = written[int(mark[1])]
             return mark[0].replace(mark[1], str(number))
 
         lines = [
@@ -136,9 +135,9 @@ class Weaver:
                 piece = pieces[failure.chunk]
                 place = piece.text.place(piece.written.line_of(failure.line))
                 raise Invalid(failure.message, place=place)
-            address = partial(self._address, ran.figure)
+            address, word = partial(self._address, ran.figures), theme.names["figure"]
             for piece, result in zip(pieces, ran.results, strict=True):
-                shown = Shown(piece.chunk, result, theme.numbers, address, theme.names["figure"])
+                shown = Shown(piece.chunk, result, theme.numbers, address, word, piece.number)
                 with collecting(problems, piece.place):
                     shows[piece.number] = (
                         shown.inline(piece.place)
@@ -149,8 +148,8 @@ class Weaver:
             raise Refused(*problems)
         return shows
 
-    def _address(self, read: Callable[[str], bytes], file: str) -> str:
-        return self.surroundings.drawn(read(file))
+    def _address(self, figures: Mapping[str, bytes], file: str) -> str:
+        return self.surroundings.drawn(figures[file])
 
 
 def _is_ours(piece: _Piece) -> bool:

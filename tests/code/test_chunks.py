@@ -1,7 +1,10 @@
 """Chunks and inline code, in real R and Python, through the real command."""
 
+import os
+import subprocess
+
 import pytest
-from support import SCREENING, page, pdf_text, rows, run, snapshot, words
+from support import REPOSITORY, SCREENING, page, pdf_text, rows, run, snapshot, words
 
 HEAD = "---\ntitle: Aula\nuses: {t: t.yaml}\n---\n"
 
@@ -200,3 +203,73 @@ def test_a_text_reference_is_a_caption(site):
     assert "Traço de 2 cadeias" in words(main.figcaption)
     assert words(main).count("Traço") == 1
     assert "segredo" not in words(main)
+
+
+def test_an_included_image_is_a_figure_like_any_other(site):
+    site.write("a curva.png", (REPOSITORY / "tests/lectures/curva.png").read_bytes())
+    code = 'knitr::include_graphics("a curva.png")'
+    body = chunk('r c, echo=FALSE, fig.cap="Uma", out.width="30%"', code) + "Veja @fig-c.\n\n"
+    main = built(site, body + 2 * chunk('r, echo=FALSE, fig.cap="Outra"', code))
+    assert "Figura 1. Uma Veja Figura 1. Figura 2. Outra Figura 3. Outra" in words(main)
+    assert "30" in main.img["style"]
+
+
+def test_xtable_gives_tables(site):
+    # As xtable 1.8 prints them, with a space after each row.
+    site.write(
+        "x.txt",
+        "% latex table generated in R\n\\begin{table}[ht]\n\\centering\n\\begin{tabular}{lr}\n"
+        "  \\hline\n & Pr($>$$|$t$|$) \\\\ \n  \\hline\n$\\beta$ (\\%) & 0.25 \\\\ \n   \\hline\n"
+        "\\end{tabular}\n\\caption{Ajuste} \n\\label{tab:x}\n\\end{table}\n"
+        '<table border=1>\n<tr> <th> a </th> </tr>\n<tr> <td align="right"> 4.50 </td> </tr></table>',
+    )
+    code = chunk("r, echo=FALSE, results='asis'", "writeLines(readLines('x.txt', warn=FALSE))")
+    main = built(site, code + "Veja \\ref{tab:x}.\n")
+    assert [rows(it)[1][-1] for it in main.select("table")] == ["0,25", "4,50"]
+    assert all(it in words(main) for it in ("Tabela 1. Ajuste", "Veja 1."))
+    assert not {"$", "\\"} & set(words(main))
+
+
+def test_a_cell_may_be_bold_and_data_stays_text(site):
+    cells = "c('**total**', '***', 'd$a e d$b', 'R$ 5')"
+    main = built(site, chunk("r", f"knitr::kable(data.frame(a={cells}))") + "Em `r 2023`.\n")
+    assert rows(main.table)[1:] == [["total"], ["***"], ["d$a e d$b"], ["R$ 5"]]
+    assert words(main.table.strong) == "total"
+    assert "Em 2023." in words(main)
+
+
+def test_an_upgraded_python_package_runs_the_code_again(site, tmp_path, monkeypatch):
+    library = tmp_path / "user"
+    monkeypatch.setenv("PYTHONPATH", str(library), prepend=os.pathsep)
+    (installed := library / "extra-0.dist-info").mkdir(parents=True)
+    for version in "12":
+        installed = installed.rename(library / f"extra-{version}.dist-info")
+        (installed / "METADATA").write_text(f"Name: extra\nVersion: {version}\n")
+        # Its file is read by another process, where the engine cannot hear it.
+        ask = (
+            "[sys.executable, '-c', 'import importlib.metadata as m; print(m.version(\"extra\"))']"
+        )
+        code = chunk(
+            "python, echo=FALSE", "import subprocess, sys", f"v = subprocess.check_output({ask})"
+        )
+        assert f"Versão {version}." in words(built(site, code + "Versão `{python} int(v)`.\n"))
+
+
+def test_an_r_package_upgraded_into_another_library_runs_the_code_again(
+    site, tmp_path, monkeypatch
+):
+    (source := tmp_path / "extra").mkdir()
+    (source / "NAMESPACE").touch()
+    (tmp_path / "site").mkdir()
+    monkeypatch.setenv(
+        "R_LIBS_USER", os.pathsep.join(str(tmp_path / it) for it in ("user", "site"))
+    )
+    for version, library in (("1.0", "site"), ("2.0", "user")):
+        (source / "DESCRIPTION").write_text(f"Package: extra\nVersion: {version}\n")
+        (tmp_path / library).mkdir(exist_ok=True)
+        subprocess.run(
+            ["R", "CMD", "INSTALL", "--no-test-load", "-l", tmp_path / library, source], check=True
+        )
+        assert f"Versão {version}." in words(
+            built(site, "Versão `r getNamespaceVersion('extra')`.\n")
+        )

@@ -24,6 +24,7 @@ from reportgen.code.python import source, values
 from reportgen.code.python.reads import Reads
 from reportgen.code.python.style import Style
 from reportgen.code.python.transcript import Transcript
+from reportgen.course.hashes import PACKAGES
 
 _PLOTTING = ("matplotlib", "mpl_toolkits", "seaborn")
 # Where an object lies in memory differs from one build to the next.
@@ -60,11 +61,13 @@ class Session:
         warnings.showwarning = self._warn
         # As in Jupyter: after Python's own modules, and before those installed.
         installed = [at for at, entry in enumerate(sys.path) if entry in site.getsitepackages()]
-        sys.path.insert(min(installed, default=len(sys.path)), str(Path.cwd()))
+        self.folder = str(Path.cwd())
+        sys.path.insert(min(installed, default=len(sys.path)), self.folder)
         self.reads = Reads(work)
 
     def run(self) -> Outcome:
         results: list[Result] = []
+        failure = None
         for position, chunk in enumerate(self.request.chunks):
             (self.work / "current").write_text(str(position))
             name = f"<chunk {position + 1}>"
@@ -74,8 +77,9 @@ class Session:
                 )
             except BaseException as error:
                 failure = Failure(position, _line(error, name), _message(error))
-                return Outcome(results, failure, self.reads.paths())
-        return Outcome(results, None, self.reads.paths())
+                break
+        packages = [str(Path(it).absolute() / PACKAGES) for it in sys.path if it != self.folder]
+        return Outcome(results, failure, self.reads.paths(), packages)
 
     def display(self, *shown: Any) -> None:
         for value in shown:

@@ -86,3 +86,10 @@ files_read <- function() {
   for (folder in own) paths <- paths[!startsWith(paths, paste0(folder, "/"))]
   sort(paths)
 }
+
+# An upgrade may go to another library than the one in use, even to one that is not there yet.
+package_files <- function() {
+  personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep, fixed = TRUE)[[1]]
+  libraries <- unique(normalizePath(c(.libPaths(), personal), "/", FALSE))
+  sort(outer(libraries, loadedNamespaces(), file.path, "DESCRIPTION"))
+}

@@ -30,10 +30,7 @@ output_hooks <- function() {
 plot_hook <- function(x, options) {
   if (options$fig.show == "hide" || !options$include) return("")
   note_files(x)
-  if (!grepl("[.]pdf$", x, ignore.case = TRUE)) {
-    caption <- gsub("([][])", "\\\\\\1", c(options$fig.cap, options$fig.alt, "")[1])
-    return(set_aside("markdown", text = sprintf("![%s](<%s>)", caption, x)))
-  }
+  if (!grepl("[.]pdf$", x, ignore.case = TRUE)) return(set_aside("figure", text = x))
   state$figures <- state$figures + 1
   file <- sprintf("r-figure-%d.pdf", state$figures)
   writeBin(undated(readBin(x, "raw", file.size(x))), file.path(work, file))

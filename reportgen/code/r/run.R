@@ -16,7 +16,8 @@ run_request <- function() {
 
 finish <- function(problem) {
   state$finished <- TRUE
-  outcome <- list(results = state$results, failure = NA, read = as.list(files_read()))
+  outcome <- list(results = state$results, failure = NA, read = as.list(files_read()),
+                  packages = as.list(package_files()))
   if (!is.null(problem)) {
     outcome$results <- state$results[seq_len(state$position)]
     outcome$failure <- list(chunk = state$position, line = state$line, message = problem)

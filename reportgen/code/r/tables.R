@@ -1,4 +1,4 @@
-# Finds what kable() wrote, in each of its formats, within the text that a chunk wrote as is.
+# Finds what kable() or xtable() wrote, in any format, within the text that a chunk wrote as is.
 
 captures <- function(text, pattern) {
   found <- regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]]
@@ -10,9 +10,9 @@ lines_of <- function(text) Filter(nzchar, strsplit(text, "\n", fixed = TRUE)[[1]
 # strsplit() drops a last cell that is empty.
 split_cells <- function(lines, pattern) strsplit(paste0(lines, " "), pattern, perl = TRUE)
 
-table_output <- function(rows, aligns, caption) {
+table_output <- function(rows, aligns, caption, label = NULL) {
   list(kind = "table", text = trimws(c(caption, "")[1]), aligns = paste(aligns, collapse = ""),
-       rows = lapply(rows, function(row) as.list(trimws(row))))
+       label = c(label, "")[1], rows = lapply(rows, function(row) as.list(trimws(row))))
 }
 
 unescape_html <- function(text) {
@@ -59,7 +59,7 @@ html_table <- function(text) {
     }))
   })
   aligns <- vapply(captures(lines[length(lines)], "(<t[hd]\\b[^>]*>)"), function(tag) {
-    c(captures(tag, "text-align: ?([lcr])"), "l")[1]
+    c(captures(tag, 'align(?:: ?|=")([lcr])'), "l")[1]
   }, "")
   if (!grepl("<th\\b", text)) rows <- c(list(character(length(aligns))), rows)
   table_output(rows, aligns, plain(captures(text, "(?s)<caption[^>]*>(.*?)</caption>")))
@@ -72,19 +72,23 @@ latex_table <- function(text) {
     for (name in names(signs)) latex <- gsub(sprintf("\\\\%s\\{\\}", name), signs[[name]], latex)
     latex
   }
-  lines <- grep("\\\\\\\\$", lines_of(text), value = TRUE)
-  lines <- sub("\\\\\\\\$", "", lines[!startsWith(lines, "\\caption")])
+  # kable's label goes inside the caption, and repeats the chunk's.
+  label <- captures(text, "(?<!caption\\{)\\\\label\\{([\\w:.-]+)\\}")
+  text <- gsub("\\\\label\\{.*?\\}", "", text, perl = TRUE)
+  row_end <- "\\\\\\\\(\\s|\\\\hline)*$"
+  lines <- grep(row_end, lines_of(text), value = TRUE)
+  lines <- sub(row_end, "", lines[!startsWith(lines, "\\caption")])
   columns <- captures(text, "\\\\begin\\{(?:tabular|longtable)\\}(?:\\[.\\])?\\{(.*)\\}")
   aligns <- chartr("p", "l", captures(gsub("\\{[^}]*\\}", "", columns), "([lcrp])"))
-  caption <- captures(text, "\\\\caption(?:\\[.*?\\])?\\{(?:\\\\label\\{.*?\\})?(.*)\\}")
-  table_output(lapply(split_cells(lines, "(?<!\\\\)&"), plain), aligns, plain(caption))
+  caption <- captures(text, "\\\\caption(?:\\[.*?\\])?\\{(.*)\\}")
+  table_output(lapply(split_cells(lines, "(?<!\\\\)&"), plain), aligns, plain(caption), label)
 }
 
 TABLE_FORMATS <- list(
   list(read = html_table, pattern = "(?s)<table\\b[^>]*>(?=.*?<tr).*?</table>"),
   list(read = latex_table, pattern = paste0(
     "(?s)(?:\\\\begin\\{table\\}.*?)?\\\\begin\\{(tabular|longtable)\\}.*?\\\\end\\{\\1\\}",
-    "(?:\\s*\\\\end\\{table\\})?"
+    "(?:(?:\\s*\\\\(?:caption|label)[^\\n]*)*\\s*\\\\end\\{table\\})?"
   )),
   list(read = pipe_table, pattern = paste0(
     "(?m)", CAPTION, "?^\\|.*\\|\\n\\|(?::?-+:?\\|)+$(?:\\n\\|.*\\|$)*"
@@ -101,7 +105,11 @@ written_outputs <- function(text, formats = TABLE_FORMATS) {
   if (!nzchar(trimws(text))) return(list())
   if (!length(formats)) return(list(list(kind = "markdown", text = trimws(text, whitespace = "\n"))))
   found <- gregexpr(formats[[1]]$pattern, text, perl = TRUE)
-  tables <- lapply(regmatches(text, found)[[1]], formats[[1]]$read)
+  tables <- lapply(regmatches(text, found)[[1]], function(written) {
+    table <- formats[[1]]$read(written)
+    # What has no rows that we can tell is left for the page to read, or to refuse.
+    if (length(table$rows)) table else list(kind = "markdown", text = written)
+  })
   around <- regmatches(text, found, invert = TRUE)[[1]]
   do.call(c, lapply(seq_along(around), function(at) {
     c(written_outputs(around[at], formats[-1]), if (at <= length(tables)) tables[at])
