@@ -1,7 +1,7 @@
 """The entries of .bib files. Only those that are cited are parsed, so a large file costs little."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pybtex.database.input.bibtex import Parser, month_names
@@ -32,6 +32,7 @@ class Library:
     def __init__(self, files: tuple[Text, ...]) -> None:
         self.sources: dict[str, list[Source]] = {}
         self._macros = dict(_MONTHS)
+        self.entry = cache(self._entry)
         for file in files:
             content, line, last = _COMMENT.sub("", file.content), 1, 0
             starts = list(_START.finditer(content))
@@ -56,7 +57,7 @@ class Library:
             ) from error
         return parser
 
-    def entry(self, key: str) -> Entry:
+    def _entry(self, key: str) -> Entry:
         """With the fields that it inherits through `crossref`."""
         own = self._own(key)
         if (parent := own.fields.get("crossref")) not in self.sources:

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
+from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
-from pylatexenc.latexwalker import LatexWalkerError
 
 from reportgen.bibliography.bibtex import MONTHS_PT, Entry
 from reportgen.problems import Invalid
@@ -30,6 +30,8 @@ _CONTEXT.add_context_category(
         MacroTextSpec("textgreater", ">"),
     ],
 )
+# Without it, pylatexenc builds its own anew for every field.
+_SYNTAX_CONTEXT = latexwalker.get_default_latex_context_db()
 _LATEX = LatexNodes2Text(_CONTEXT)
 # Each type, and that of the work that holds it.
 _TYPES = {
@@ -40,6 +42,8 @@ _TYPES = {
     **dict.fromkeys(("techreport", "report"), ("report", "")),
     **dict.fromkeys(("online", "electronic", "www"), ("web", "")),
 }
+# In Brazil these follow a surname: Ana Silva Filho is SILVA FILHO, Ana.
+_KINSHIP = re.compile(r"Filh[oa]|Net[oa]|Sobrinh[oa]|J[uú]nior|Jr\.?")
 _DEGREES = {
     "phdthesis": {"pt": "Tese (Doutorado)", "en": "Doctoral dissertation"},
     "mastersthesis": {"pt": "Dissertação (Mestrado)", "en": "Master’s thesis"},
@@ -52,14 +56,18 @@ _MONTHS = {name: at for at, name in enumerate(MONTHS_PT, 1)} | {
 def _text(latex: str) -> str:
     latex = _MATH.sub(lambda it: FORMULA + (it[1] or it[2]).encode().hex() + END, latex)
     # Exports leave these unescaped, and mean the characters.
-    text = _LATEX.latex_to_text(re.sub(r"(?<!\\)([%&#$])", r"\\\1", latex))
+    escaped = re.sub(r"(?<!\\)([%&#$])", r"\\\1", latex)
+    text = _LATEX.latex_to_text(escaped, latex_context=_SYNTAX_CONTEXT)
     return unicodedata.normalize("NFC", " ".join(text.split())).translate(_HIDE)
 
 
 def _person(person: Any) -> dict[str, str]:
+    given, last = person.first_names + person.middle_names, person.last_names
+    if given[1:] and len(last) == 1 and _KINSHIP.fullmatch(_text(last[0])):
+        given, last = given[:-1], given[-1:] + last
     parts = {
-        "name": person.last_names,
-        "given-name": person.first_names + person.middle_names,
+        "name": last,
+        "given-name": given,
         "prefix": person.prelast_names,
         "suffix": person.lineage_names,
     }
@@ -92,7 +100,7 @@ def _present(**values: Any) -> dict[str, Any]:
 def record(entry: Entry, language: str) -> dict[str, Any]:
     try:
         return _record(entry, language)
-    except (LatexWalkerError, LookupError, ValueError) as error:
+    except (latexwalker.LatexWalkerError, LookupError, ValueError) as error:
         hint = "check its commands and braces"
         raise Invalid("this entry's LaTeX cannot be read", hint, place=entry.place) from error
 

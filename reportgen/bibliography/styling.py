@@ -66,8 +66,9 @@ class Style:
         keys = list(dict.fromkeys(it.key for _, items in requests for it in items))
         if not keys:
             return Formatted({}, {})
-        # Only a citation's link tells which entry is whose, so each work is cited once more.
-        asked = [*requests, *(("normal", (Cited(key),)) for key in keys)]
+        # Only a citation's link tells which entry is whose, so each work is also cited alone.
+        alone = {key: ("normal", (Cited(key),)) for key in keys}
+        asked = list(dict.fromkeys([*requests, *alone.values()]))
         page = html.fromstring(self._page(keys, asked).decode())
         if page.xpath("//*[@role='doc-noteref']"):
             place = Place(self.csl.name) if self.csl else None
@@ -75,12 +76,8 @@ class Style:
             raise Invalid(
                 "this style cites in footnotes, which is not supported", hint, place=place
             )
-        cited = page.find_class("citation")
-        key_at = {
-            address: key
-            for key, element in zip(keys, cited[len(requests) :], strict=True)
-            for address in element.xpath(".//a/@href")
-        }
+        cited = dict(zip(asked, page.find_class("citation"), strict=True))
+        key_at = {address: key for key in keys for address in cited[alone[key]].xpath(".//a/@href")}
         entries = {}
         for item in page.find_class("entries")[0].iter("li"):
             key = key_at[f"#{item.get('id')}"]
@@ -89,8 +86,7 @@ class Style:
             except Invalid as fault:
                 place = self.library.entry(key).place
                 raise Invalid(fault.message, fault.hint, place=place) from fault
-        texts = (tuple(self._nodes(it, key_at)) for it in cited)
-        return Formatted(dict(zip(requests, texts, strict=False)), entries)
+        return Formatted({it: tuple(self._nodes(cited[it], key_at)) for it in requests}, entries)
 
     def _page(self, keys: list[str], requests: Sequence[Request]) -> bytes:
         names = {key: f"w{at}" for at, key in enumerate(keys)}

@@ -12,31 +12,43 @@ from reportgen.document.nodes import find, rewritten
 def requests(citation: Citation, together: bool) -> list[Request]:
     """Works are sorted and merged only if `together`, and none has words of its own."""
     items = citation.items
-    if together and citation.form == "normal" and not any(it.prefix or it.bare for it in items):
+    if _is_merged(citation, together):
         return [("normal", items)]
-    forms = ("normal", "prose", "author")
-    return [(form, (it,)) for it in items for form in forms]
+    return [(form, (it,)) for it in items for form in _forms(citation, it)]
+
+
+def _is_merged(citation: Citation, together: bool) -> bool:
+    is_worded = any(it.prefix or it.bare for it in citation.items)
+    return together and citation.form == "normal" and not is_worded
+
+
+def _forms(citation: Citation, item: Cited) -> tuple[str, ...]:
+    """Only those that are needed, since each costs Typst time."""
+    if item.bare or citation.form == "year":
+        return "normal", "prose", "author"
+    return (citation.form if citation.form in ("prose", "author") else "normal",)
 
 
 def worded(
     citation: Citation, together: bool, formatted: Callable[[Request], Inlines], in_portuguese: bool
 ) -> Inlines:
-    if len(asked := requests(citation, together)) == 1:
-        return formatted(asked[0])
+    if _is_merged(citation, together):
+        return formatted(("normal", citation.items))
     text: list[Inline] = []
     brackets = ("", "")
     for item in citation.items:
-        normal, prose, author = (formatted((it, (item,))) for it in ("normal", "prose", "author"))
-        whole, names = plain(normal), plain(author)
-        dated = plain(prose).removeprefix(names).strip()
+        shown, *others = (formatted((it, (item,))) for it in _forms(citation, item))
+        whole = plain(shown)
         if citation.form == "normal" and whole[:1] + whole[-1:] in ("()", "[]"):
             brackets = whole[0], whole[-1]
-        if citation.form in ("prose", "author"):
-            shown = _in_a_sentence(prose if citation.form == "prose" else author, in_portuguese)
-        elif item.bare or citation.form == "year":
+        if others:
+            prose, author = map(plain, others)
+            dated = prose.removeprefix(author).strip()
             shown = _linked(item, dated[1:-1] if dated[:1] in "([" else dated)
-        else:
-            shown = _unbracketed(normal) if brackets[0] else normal
+        elif citation.form in ("prose", "author"):
+            shown = _in_a_sentence(shown, in_portuguese)
+        elif brackets[0]:
+            shown = _unbracketed(shown)
         text += [PlainText("; " * bool(text) + f"{item.prefix} " * bool(item.prefix)), *shown]
     return (PlainText(brackets[0]), *text, PlainText(brackets[1]))
 

@@ -55,9 +55,11 @@ class Bibliography(Works):
             return super().resolved(blocks)
         texts, shown, hidden = self._formatted([(blocks, Scope.HANDOUT)], self._uncited)
         labels: dict[str, str] = {}
+        taken: set[str] = set()
         for key in (*shown, *hidden):
             label = f"ref-{slug(key)[:40]}".strip("-")
-            labels[key] = f"{label}-{len(labels)}" if label in labels.values() else label
+            labels[key] = f"{label}-{len(labels)}" if label in taken else label
+            taken.add(labels[key])
 
         def linked(node: Any) -> Any:
             is_ours = isinstance(node, Link)
@@ -112,7 +114,8 @@ class Bibliography(Works):
 
         asked = [request for it in citations.values() for request in requests(it, together(it))]
         opened = [request for request in asked if request[1][0].key in open_keys]
-        shown, whole = self._style.formatted(opened), self._style.formatted(asked)
+        shown = self._style.formatted(opened)
+        whole = shown if opened == asked else self._style.formatted(asked)
         formatted = (whole.citations | shown.citations).__getitem__
         texts = {
             at: worded(it, together(it), formatted, self._style.language == "pt")
