@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from reportgen.document.blocks import Block, Blocks, Box, Heading, Tag
+from reportgen.document.blocks import STATEMENTS, Block, Blocks, Box, Heading, Tag, is_box
 from reportgen.document.inline import Inlines, Link, Math, PlainText, Reference, Styled, plain
 from reportgen.document.nodes import Node, find, rewritten
 from reportgen.document.numbering import Scope, scoped
@@ -16,6 +16,7 @@ _ELSEWHERE = {
     Scope.SLIDES: ("only the slides show", "move this into ::: slides, or that out of it"),
     Scope.HIDDEN: ("students do not see", "move this into the hidden block, or that out of it"),
 }
+_NO_STATEMENTS = ("eq", "fig", "tab", "sec")
 
 
 class Target(NamedTuple):
@@ -88,16 +89,25 @@ class Labels:
 
     def target(self, label: str, scope: Scope) -> Block:
         """The block with this label, which a reader of `scope` must be able to find."""
-        # bookdown writes fig:x for what Quarto writes fig-x.
-        spellings = (label, label.replace(":", "-", 1).replace("tab-", "tbl-", 1))
-        found = next((self.by_label[it] for it in spellings if it in self.by_label), None)
-        if not found:
+        if not (found := self._labelled(label)):
             near = suggestion(label, self.by_label)
             hint = near if near.endswith("?") else "label it, outside any hidden block"
             raise Invalid(f"nothing that is shown has the label {label}", hint)
         if found.scope > scope:
             _refuse(label, found.scope)
         return found.block
+
+    def _labelled(self, label: str) -> Target | None:
+        """bookdown has fig:x for Quarto's fig-x, thm:x for a theorem x, and a heading's words."""
+        for spelling in (label, label.replace(":", "-", 1).replace("tab-", "tbl-", 1)):
+            if spelling in self.by_label:
+                return self.by_label[spelling]
+        prefix, _, name = label.rpartition(":")
+        if not prefix:
+            heading = self.by_anchor.get(slug(name))
+            return heading if heading and not heading.block.label else None
+        found = self.by_label.get(name) if prefix not in _NO_STATEMENTS else None
+        return found if found and is_box(found.block, *STATEMENTS) else None
 
     def _link(self, reference: Reference, scope: Scope) -> Link:
         block = self.target(reference.label, scope)

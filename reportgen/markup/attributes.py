@@ -75,3 +75,10 @@ def read_share(written: str) -> float:
     if length and length[2] in _SHARES and (number or (not length[1] and length[2])):
         return min((number or 1) * _SHARES[length[2]], 1)
     raise Invalid(f"{written} is not a width", "write it like 40% or 6cm")
+
+
+def visible(colour: str) -> str:
+    """White is a way to hide an answer on paper, and anyone could select it on a page."""
+    if colour == "#ffffff":
+        raise Invalid("white text would be unseen, yet published", "put it in ::: solution")
+    return colour

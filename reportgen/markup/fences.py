@@ -24,6 +24,9 @@ MAX_DEPTH = 10
 _FENCE = re.compile(r"( *):{3,}\s*(.*?)[\s:]*")
 _NEAR_FENCE = re.compile(r"\s*(?:::|: :+|;;;)\s*\{?\.?(\w+).*")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s.*")
+# bookdown's mark for what # is here anyway.
+_PART = re.compile(r"^# \((?:PART|APPENDIX)(?:\\?\*)?\) ")
+_BIBLIOGRAPHY = re.compile(r"""\s*<div id *= *["']refs["']>\s*</div>\s*""")
 _HIDES_SLIDE = re.compile(r"""\{[^{}]*\bvisibility\s*=\s*["']?hidden\b[^{}]*\}[\s#]*$""")
 _ALONE = {
     ". . .": "pause",
@@ -79,6 +82,9 @@ class _Scanner:
         elif ":::" in CODE_SPAN_OR_COMMENT.sub("", text) or _is_mistyped_fence(text):
             hint = "a block opens with ::: and its name, and closes with :::, each on its own line"
             self.problems.append(Problem("stray :::", place, hint))
+        elif _BIBLIOGRAPHY.fullmatch(text):
+            self._open("{#refs}", 0, place)
+            self._close(place)
         elif is_ruling(text, self.lines):
             self._keep(line)
         elif slide := re.fullmatch(r"-{3,}(?:\s+([^|]*?))?\s*", text):
@@ -89,7 +95,7 @@ class _Scanner:
             self._end_hidden_slide(len(heading[1]))
             if not self.hidden_slide and _HIDES_SLIDE.search(shield.revealed(text)):
                 self.hidden_slide = _HiddenSlide(len(heading[1]), len(self.open_blocks))
-            self._keep(line)
+            self._keep(line._replace(text=_PART.sub("# ", text)))
         else:
             self._keep(line)
 

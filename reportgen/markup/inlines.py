@@ -24,7 +24,7 @@ from reportgen.document.inline import (
     plain,
 )
 from reportgen.markup import shield
-from reportgen.markup.attributes import Attributes, read_share
+from reportgen.markup.attributes import Attributes, read_share, visible
 from reportgen.markup.lines import Line
 from reportgen.markup.paragraphs import Attached
 from reportgen.markup.roles import ROLE_NAMES
@@ -176,7 +176,7 @@ def _colour(written: str) -> str:
 
 def _style(attributes: Attributes) -> str:
     if [*attributes.style] == ["color"] and attributes.without("style") == Attributes():
-        return _colour(attributes.style["color"])
+        return visible(_colour(attributes.style["color"]))
     role = ROLE_NAMES.find(attributes.classes[0]) if len(attributes.classes) == 1 else None
     if not role:
         attributes.check("a span", (*ROLE_NAMES, *_SPANS))

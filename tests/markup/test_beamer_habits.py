@@ -1,6 +1,7 @@
 """A Beamer file pasted whole, with its preamble and its comments."""
 
 import pytest
+from support import page, words
 
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import own_lines
@@ -86,3 +87,55 @@ def test_the_outline_lists_the_sections_that_students_see():
     source = r"""\begin{frame}{Roteiro}\tableofcontents[pausesections]\end{frame}
 \section{A} \note{\section{SECRET}} \section{B}"""
     assert shown(source) == "## Roteiro - A - B # A # B"
+
+
+@pytest.mark.parametrize(
+    ("options", "markers"),
+    [
+        ("start=3", "3. x 4. y"),
+        (r"label=\textbf{(\alph*)}, start=3, leftmargin=*, noitemsep", "(c) x (d) y"),
+        (r"label=\Roman*), start=9", "IX) x X) y"),
+    ],
+)
+def test_a_list_goes_on_from_its_start(options, markers):
+    assert shown(rf"\begin{{enumerate}}[{options}] \item x \item y \end{{enumerate}}") == markers
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("resume", "start=3"), (r"label=Passo \arabic*", "Passo"), ("a), start=26", "item 26")],
+)
+def test_a_numbering_that_we_cannot_give_is_refused(site, options, cause):
+    body = rf"\begin{{enumerate}}[{options}] \item x \item y \end{{enumerate}}"
+    assert cause in site.problems(f"---\ntitle: A\n---\n{body}\n", "a.md")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [r"{\small", r"\footnotesize{", r"\resizebox{\textwidth}{!}{", r"\scalebox{.8}{", "{"],
+)
+def test_braces_around_blocks_leave_nothing(opening):
+    source = opening + "\n\\begin{itemize}\\itemsep 1em\n\\item x\n\\end{itemize}\n} y"
+    assert shown(source) == "- x y"
+
+
+def test_settings_among_the_frames_leave_only_the_text():
+    source = r"""\AtBeginSection[]
+{\begin{frame}\tableofcontents[currentsection]\end{frame}}
+\frame{\titlepage}
+\setlength\parskip{1em} {x}"""
+    assert shown(source) == "{x}"
+
+
+def test_a_switch_may_be_written_like_a_command(site):
+    site.write("a.md", "---\ntitle: A\n---\n" + r"\small{um} {\bf{dois} três} 0{,}5" + "\n")
+    site.html()
+    text = page(site.out / "a/index.html").select_one("p:has(strong)")
+    assert (words(text), words(text.strong)) == ("um dois três 0,5", "dois três")
+
+
+@pytest.mark.parametrize(
+    "text", [r"\textcolor{white}{x}", r"{\color{white} x}", '[x]{style="color:#fff"}']
+)
+def test_white_text_is_refused(site, text):
+    assert "::: solution" in site.problems(f"---\ntitle: A\n---\n{text}\n", "a.md")

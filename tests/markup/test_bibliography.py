@@ -16,6 +16,7 @@ BIB = r"""% Encoding: Cp1252
   editor={Silva, A.}, publisher={Ed}, address={Rio}, year=1973, pages={3-9}}
 @phdthesis{t, author={da Silva, Ana}, title={Priori}, school={USP}, address={São Paulo}, year=2010}
 @book{broken, title={Aberto, year=1}
+@book{f, author={Rui Costa Filho and Ana Neto}, title={Dois}, year=2001}
 """
 
 
@@ -44,6 +45,12 @@ def test_abnt(site):
     assert main.select_one("#ref-a math")
 
 
+def test_a_word_of_kinship_goes_with_the_surname(site):
+    main = cite(site, "@f")
+    assert "Costa Filho e Neto (2001)" in words(main)
+    assert words(main.select_one("#ref-f")).startswith("COSTA FILHO, Rui; NETO, Ana.")
+
+
 def test_apa_under_the_lecturers_heading(site):
     main = cite(site, "@box [@stone, p. 3; @box]\n\n## Bibliography", head="language: en\n")
     assert "Box and Tiao (1973) (Box & Tiao, 1973; Stone, 2013, p. 3)" in words(main)
@@ -51,7 +58,10 @@ def test_apa_under_the_lecturers_heading(site):
     assert entries[1] == "Stone, J. V. (2013). Bayes (2nd ed.). Sebtel."
 
 
-@pytest.mark.parametrize("mark", ["::: {#refs}\n:::", r"\printbibliography", r"\bibliography{r}"])
+@pytest.mark.parametrize(
+    "mark",
+    ["::: {#refs}\n:::", r"\printbibliography", r"\bibliography{r}", '<div id="refs"></div>'],
+)
 def test_the_list_goes_at_its_mark(site, mark):
     main = cite(site, f"Um\n\n\\nocite{{t}}\n\n{mark}\n\n## Fim", head='nocite: "@box"\n')
     assert len(main.select("p[id^=ref-]:has(~ #fim)")) == 2

@@ -80,3 +80,33 @@ def test_an_exam_question_comes_before_the_works_it_cites(site):
     assert run("exam", exam, "-o", site.out).exit_code == 0
     text = pdf_text(site.out / "exam.pdf")
     assert text.index("Comente") < text.index("Livro")
+
+
+def test_bookdowns_labels_and_parts(site):
+    body = r"""# (PART\*) Base {-}
+
+## Uma priori
+
+::: {.theorem #bayes}
+Vale.
+:::
+
+Table: (\#tab:t) Dados
+
+| a |
+|---|
+| 1 |
+
+## Outra
+
+Ver \@ref(uma-priori), \@ref(outra), \@ref(thm:bayes) e \@ref(tab:t).
+"""
+    main = built(site, body).main
+    assert "Ver 1, 2, 1 e 1." in main.text and "Dados" in main.select_one("#tab-t").text
+    assert "PART" not in main.text and "tab:" not in main.text
+    assert "label fig:bayes" in site.problems(HEAD + body + r"\@ref(fig:bayes)", "a.md")
+
+
+def test_a_hidden_heading_is_not_found_by_its_words(site):
+    site.write("a.md", HEAD + "\\@ref(segredo)\n\n::: solution\n### Segredo\n:::\n")
+    assert "students do not see" in site.html("--teacher", status=1)

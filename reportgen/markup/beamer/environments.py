@@ -9,17 +9,16 @@ from reportgen.markup.beamer.source import Source
 from reportgen.markup.beamer.tabular import table_lines
 from reportgen.markup.lines import Fence
 from reportgen.markup.openings import HIDDEN
+from reportgen.markup.rules.lists import marker_at
 from reportgen.problems import Invalid
 
 OVERLAY = r"[ \t]*<[\w\s,:|@+().-]*[\d+.][\w\s,:|@+().-]*>"
 _CALLOUTS = {"block": (), "alertblock": ("important",), "exampleblock": ("tip",)}
 _PLAIN = ("document", "flushleft", "flushright", "small", "footnotesize", "scriptsize", "large")
 _QUOTES = ("quote", "quotation", "verse")
-_ROMAN = [
-    ten + it
-    for ten in ("", "x", "xx")
-    for it in ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-]
+_LIST_LOOKS = re.compile(
+    r"|<.*>|wide|\w+(?:sep|margin|indent|width|font|align)(?:=.*)?|(?:font|align)=.*"
+)
 _COUNTERS = {r"\alph*": "a", r"\Alph*": "A", r"\roman*": "i", r"\Roman*": "I", r"\arabic*": "1"}
 
 
@@ -120,13 +119,27 @@ def _tabular(written: str, source: Source, out: Output) -> None:
 def _list(written: str, options: str, out: Output) -> None:
     for counter, first in _COUNTERS.items():
         options = options.replace(counter, first)
-    stated = re.search(r"(?:^|label *= *)\{?(\(?)([aAiI1])([.)]?)\}?(?:,|$)", options)
-    series = "1." if written == "enumerate" else "-"
-    if stated and written == "enumerate":
-        series = stated[1] + stated[2] + (stated[3] if stated[2] in "ai1" and stated[3] else ")")
+    series, start = _numbering(options) if written == "enumerate" else ("-", 1)
     out.mark(Fence("", "", out.place))
     opened = out.open(written)
-    opened.series, opened.is_incremental = series, "<+" in options
+    opened.series, opened.is_incremental, opened.start = series, "<+" in options, start
+
+
+def _numbering(options: str) -> tuple[str, int]:
+    """An enumerate's first marker, and its first item's position."""
+    series, start = "1.", 1
+    for option in options.split(","):
+        bare = re.sub(r"\\(?:text..|emph|bf(?:series)?|it(?:shape)?)\b|[{}\s]", "", option)
+        if stated := re.fullmatch(r"(?:label=)?(\(?)([aAiI1])([.)]?)", bare):
+            series = (
+                stated[1] + stated[2] + (stated[3] if stated[2] in "ai1" and stated[3] else ")")
+            )
+        elif first := re.fullmatch(r"start=([1-9]\d{0,2})", bare):
+            start = int(first[1])
+        elif not _LIST_LOOKS.fullmatch(bare):
+            hint = "number it with 1., a), (a) or (i), and go on from another with start=3"
+            raise Invalid(f"the list option {option.strip()} is not understood", hint)
+    return series, start
 
 
 def item(source: Source, out: Output) -> None:
@@ -138,11 +151,8 @@ def item(source: Source, out: Output) -> None:
         out.own(". . .")
     elif out.marker:
         out.own("")
+    marker = marker_at(owner.start + owner.items, owner.series)
     owner.items += 1
-    first = owner.series.strip("().")
-    signs = {"1": str(owner.items), "a": chr(ord("a") + (owner.items - 1) % 26)}
-    sign = (signs | {"i": _ROMAN[owner.items % 30]}).get(first.lower(), first)
-    marker = owner.series.replace(first, sign.upper() if first.isupper() else sign)
     if re.fullmatch(r"\(?[a-z]\)|\(?[ivx]+\)|\d+[.)]", term):
         marker, term = term, ""
     out.marker = f"{' ' * owner.indent}{marker} "

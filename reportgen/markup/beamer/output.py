@@ -16,8 +16,9 @@ class Open:
     position: int
     indent: int
     is_block: bool = False
-    # Of a list: its first marker, its items so far, and whether each waits for a key.
+    # Of a list: its markers' form, where they start, its items so far, and whether each waits.
     series: str = ""
+    start: int = 1
     items: int = 0
     is_incremental: bool = False
 

@@ -11,6 +11,7 @@ SETTINGS = {
     **dict.fromkeys(("usefonttheme", "useinnertheme", "useoutertheme"), "[{"),
     **dict.fromkeys(("theoremstyle", "hypersetup", "setbeamercovered", "usetikzlibrary"), "{"),
     **dict.fromkeys(("setbeamercolor", "setbeamerfont", "setlength"), "{{"),
+    **dict.fromkeys(("AtBeginSection", "AtBeginSubsection"), "[{"),
     "setbeamertemplate": "{[{",
     "beamertemplatenavigationsymbolsempty": "",
 }
@@ -18,7 +19,10 @@ SETTINGS = {
 
 def skip(source: Source, openers: str) -> list[str]:
     source.take(r"\*")
-    return [source.argument(opener) for opener in openers]
+    # As in \setlength\itemsep{1em}, whose first argument has no braces.
+    if openers == "{{" and source.take(r"\\[a-z]+(?=\{)"):
+        openers = "{"
+    return [source.argument(opener, may_wrap=openers == "[{") for opener in openers]
 
 
 def new_theorem(source: Source, kinds: dict[str, str]) -> None:

@@ -7,14 +7,21 @@ from reportgen.markup.beamer import environments, preamble
 from reportgen.markup.beamer.environments import OVERLAY, waits
 from reportgen.markup.beamer.output import Output
 from reportgen.markup.beamer.source import Source, blanked
+from reportgen.markup.latex.lengths import SIZES
 from reportgen.markup.latex.rewrites import DISPLAYS
 from reportgen.markup.lines import Fence, Line
 from reportgen.markup.rules.formulas import spans
 from reportgen.problems import Invalid, Problem, Refused, collecting
 
-_SPACING = r"""(?:titlepage|maketitle|centering|raggedright|noindent|[vh]fill|par
-    |(?:small|med|big)skip|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|appendix)\b
-    (?:\[[^]\n]*\])? | [vh]space\*?\{[^{}]*\}"""
+_SIZE = "|".join(size[1:] for size in SIZES)
+_SPACING = rf"""(?:titlepage|maketitle|centering|raggedright|noindent|[vh]fill|par
+    |(?:small|med|big)skip|{_SIZE}|appendix)\b
+    (?:\[[^]\n]*\])? | [vh]space\*?\{{[^{{}}]*\}} | frame\{{\\(?:titlepage|maketitle)\}}
+    | itemsep[ =]*-?[\d.]+[ ]?[a-z]{{2}}"""
+# Braces that only bound a change of looks. They are ours to drop if they hold blocks.
+_SCOPE = rf"""\\(?:{_SIZE}|scalebox\{{[^{{}}]*\}}|resizebox(?:\{{[^{{}}]*\}}){{2}})\s*\{{
+    | (?<![\w}}\]>*])\{{(?=\s*\\(?:{_SIZE}|centering|begin|{"|".join(preamble.SETTINGS)})\b)"""
+_BLOCKS = re.compile(r"\\(?:begin|item|pause)\b|\n[ \t]*\n")
 _TOKEN = re.compile(
     rf"""\\(?P<side>begin|end)\s*\{{\s*(?!(?:{"|".join(DISPLAYS)}|subequations|thebibliography)\*?\}})
         (?P<name>[^{{}}\s]+)\s*\}}
@@ -23,6 +30,7 @@ _TOKEN = re.compile(
         |(?:re)?newenvironment|tableofcontents|{"|".join(preamble.SETTINGS)})(?![a-zA-Z])
     | \\(?:only|onslide|uncover|visible)(?P<overlay>{OVERLAY})
     | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
+    | (?P<scope>{_SCOPE})
     | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
     | (?i:<(?P<details>/?)details\b[^<>]*>) | (?P<brace>\}}) | \\[^a-zA-Z\n]
     | ^[ \t]*:{{3,}}(?P<fence>.*) | \{{\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
@@ -113,6 +121,10 @@ class _Translator:
             for opener in "{[[{":
                 source.argument(opener, may_wrap=True)
             return None
+        if found["scope"] and not _BLOCKS.search(
+            source.bare, source.at, source.closing(source.at - 1)
+        ):
+            return None
         is_foreign = command in ("label", "caption") and not self._takes(command, found)
         if not found.lastgroup or is_foreign or (found["brace"] and source.at not in self.closers):
             return None
@@ -140,6 +152,9 @@ class _Translator:
             out.open("<details>", Fence("solution", title, out.place))
         elif found["overlay"]:
             out.own(*[". . ."] * waits(found["overlay"]))
+            self._group(None)
+        elif found["scope"]:
+            source.at -= 1
             self._group(None)
         elif found["concealing"]:
             raise Invalid(f"{found[0]} cannot hide text here", "put it in ::: solution")

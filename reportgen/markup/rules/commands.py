@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markdown_it.rules_inline import StateInline, escape
 
 from reportgen.markup import shield
-from reportgen.markup.attributes import Attributes
+from reportgen.markup.attributes import Attributes, visible
 from reportgen.markup.latex.colours import read_colour
 from reportgen.markup.latex.tokens import Reader, tokenized
 from reportgen.markup.roles import ROLE_NAMES
@@ -28,7 +28,7 @@ _BREAK = re.compile(r"\\\\\*?(?:\[-?[\d.,]+ *[a-z]{2}\]|(?=\s|$))")
 _OPTION = re.compile(r" *\[([^\[\]]{0,500})\]")
 _OVERLAY = re.compile(r"<[\d+,.-]+>")
 _OPENING = re.compile(r" *\{")
-_AFTER_SWITCH = re.compile(r"\{\}| *")
+_AFTER_SWITCH = re.compile(r" +(?![ {])")
 _AFTER_SIGN = re.compile(r"(?:\{\})?")
 _GROUP = re.compile(r"\{\s*\\([A-Za-z]+)")
 _PATH = re.compile(r"(?:\b[A-Za-z]:|\.\.)\S*$")
@@ -73,12 +73,20 @@ class _Command:
     def colour(self) -> str:
         model, name = self.option(), self.literal()
         written = f"[{model}]" * bool(model) + f"{{{name}}}"
-        return ROLE_NAMES.find(name) or read_colour(Reader(tokenized(written)), f"\\{self.name}")
+        colour = ROLE_NAMES.find(name) or read_colour(Reader(tokenized(written)), f"\\{self.name}")
+        return visible(colour)
 
     def switch(self, style: str) -> None:
-        self.take(_AFTER_SWITCH)
-        push_styled(self.state, style, self.state.pos, self.state.posMax)
-        self.state.pos = self.state.posMax
+        state = self.state
+        with inside(state, "styled", style):
+            self.after_switch()
+            push_markup(state, state.pos, state.posMax)
+        state.pos = state.posMax
+
+    def after_switch(self) -> None:
+        """Many write \\small{…}, as if it took an argument."""
+        if not self.take(_AFTER_SWITCH) and match_here(_OPENING, self.state):
+            push_markup(self.state, *self.argument())
 
     def link(self) -> None:
         state, written = self.state, self.literal()
@@ -110,7 +118,7 @@ class _Command:
             state.pending += vocabulary.SIGNS[name]
             self.take(_AFTER_SIGN)
         elif name in vocabulary.NEEDLESS:
-            self.take(_AFTER_SWITCH)
+            self.after_switch()
         elif name in vocabulary.BREAKS:
             state.push("line_break", "br", 0)
         elif name in vocabulary.SPACINGS:

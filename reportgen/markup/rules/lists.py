@@ -1,10 +1,12 @@
 """Lists marked a), (a), A), (i), (1) or a., as Pandoc and LaTeX users write them."""
 
 import re
+from string import ascii_lowercase
 
 from markdown_it.rules_block import StateBlock
 
 from reportgen.markup.rules.paragraphs import line_text
+from reportgen.problems import Invalid
 
 _SIGN = "(?:[A-Za-z]|[ivx]+|[IVX]+)"
 _MARKER = re.compile(rf"(\(?{_SIGN}\)|\(\d\d?\)|(?:[a-z]|[ivx]+)\.) +(?=\S)")
@@ -29,6 +31,18 @@ def _position(marker: str, series: str) -> int | None:
     if first in "iI":
         return _NUMERALS.index(sign.lower()) if sign.lower() in _NUMERALS else None
     return ord(sign.lower()) - ord("a") + 1 if len(sign) == 1 else None
+
+
+def marker_at(position: int, series: str) -> str:
+    """The marker of an item, in a list whose first would be marked `series`."""
+    first = series.strip("().")
+    if not first.isalpha():
+        return series.replace("1", str(position))
+    signs = _NUMERALS[1:] if first in "iI" else ascii_lowercase
+    if position > len(signs):
+        raise Invalid(f"a list marked {series} ends at item {len(signs)}", "number it with 1.")
+    sign = signs[position - 1]
+    return series.replace(first, sign.upper() if first.isupper() else sign)
 
 
 def _starts_list(state: StateBlock, line: int, marker: str, interrupting: bool) -> bool:

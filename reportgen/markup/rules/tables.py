@@ -9,6 +9,7 @@ from reportgen.markup.rules.paragraphs import is_interrupted, line_text, push_in
 
 _DIVIDER = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _CAPTION = re.compile(r"(?:Table|Tabela)?: +(?=\S)")
+_BOOKDOWN_LABEL = re.compile(r"\A\(\\#(tab:[\w.-]+)\)(.*)", re.DOTALL)
 _BAR = re.compile(r"\\.|(\|)")
 _ALIGNMENTS = {(True, True): "center", (True, False): "left", (False, True): "right"}
 
@@ -96,7 +97,8 @@ def table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         line = caption.stop if caption else line
     if caption:
         text = "\n".join(line_text(state, at) for at in caption)
-        push_inline(state, _CAPTION.sub("", text, 1), caption.start)
+        text = _BOOKDOWN_LABEL.sub(r"\2 {#\1}", _CAPTION.sub("", text, 1))
+        push_inline(state, text, caption.start)
     state.push("table_close", "table", -1)
     state.line = line
     return True

@@ -66,5 +66,14 @@ HINTS = {
     "caption": "write ![caption](file.png){#fig-x}, or a line : caption under a table",
     "label": "write {#sec-x} after a heading, {#fig-x} after an image or {#eq-x} after $$…$$",
     "pageref": r"a web page has no page numbers: use \ref",
+    **dict.fromkeys(("resizebox", "scalebox"), "remove it: what is too wide shrinks by itself"),
+    **dict.fromkeys(("only", "alt", "temporal"), r"use \pause, ::: slides or ::: handout"),
+    **dict.fromkeys(
+        ("definecolor", "colorlet"), r"remove it, and write \textcolor[HTML]{1F77B4}{…}"
+    ),
+    "graphicspath": "remove it, and name each image with its folder",
+    "frame": r"write \begin{frame} and \end{frame}",
+    "bibitem": "put the works in a .bib file, and name it in the front matter's bibliography",
+    "setcounter": r"remove it; a list may start at \begin{enumerate}[start=3]",
     "today": "write the date itself",
 }
