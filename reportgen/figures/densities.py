@@ -30,13 +30,12 @@ def shade(plot: Plot, law: Distribution, part: Interval, fill: str) -> None:
 def _views(one: Bayes, held: Held | None, **choices: Any) -> list[View]:
     if not held:
         return one.views(**choices)
-    return [View(held[:2], tuple(at for at, law in enumerate(one.curves) if law.proper))]
+    shown = tuple(at for at, law in enumerate(one.curves) if law.proper)
+    return [View(held[:2], shown, (held.top,) * len(shown))]
 
 
-def _height(one: Bayes, view: View, held: Held | None) -> float:
-    if held:
-        return 1.12 * held.top or 1
-    return 1.12 * max(peak(one.curves[at], *view.span) for at in view.shown) or 1
+def _height(view: View) -> float:
+    return 1.12 * max(view.peaks) or 1
 
 
 def _legend(analyses: Sequence[Bayes], names: Sequence[str]) -> list[tuple[Key, str]]:
@@ -68,7 +67,7 @@ def update(
     width, lefts = space.width / len(views), []
     for column, view in enumerate(views):
         area = (column * width, 0, (column + 1) * width, canvas.height)
-        up = Axis(0, _height(bayes, view, held), "" if column else y_label)
+        up = Axis(0, _height(view), "" if column else y_label)
         plot = Plot(canvas, numbers, Axis(*view.span, x_label), up, area)
         # The solid posterior goes first, so that a dashed curve on top of it still shows.
         for at in reversed(view.shown):
@@ -104,9 +103,11 @@ def panels(
     )
     narrowest = min(view.span[1] - view.span[0] for _, _, view in cells)
     if not held and len(cells) == len(analyses) and narrowest > (shared[1] - shared[0]) / 12:
-        cells = [(one, title, view._replace(span=shared)) for one, title, view in cells]
+        cells = [
+            (one, title, View.of(one.curves, shared, view.shown)) for one, title, view in cells
+        ]
     for position, (one, title, view) in enumerate(cells):
-        up = Axis(0, _height(one, view, held), ticks=[])
+        up = Axis(0, _height(view), ticks=[])
         plot = Plot(canvas, numbers, Axis(*view.span), up, grid.area(position), title)
         for at in reversed(view.shown):
             pen = PENS[at]._replace(width=PENS[at].width * 0.85)

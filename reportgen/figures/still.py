@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.stats.windows import peak
-
 
 class Held(NamedTuple):
     """A horizontal range, and the height of the tallest curve."""
@@ -20,7 +18,7 @@ def _densities(analyses: Iterable[Any], theta0: float | None = None) -> Iterator
     for bayes in analyses:
         for view in bayes.views(theta0):
             low, high = view.span
-            yield Held(low, high, max(peak(bayes.curves[at], low, high) for at in view.shown))
+            yield Held(low, high, max(view.peaks))
 
 
 def _difference(results: Any) -> Iterator[Held]:

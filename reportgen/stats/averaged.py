@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reportgen.stats.bulky import bulky_property
 from reportgen.stats.counts import CountDistribution
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.mixture import mixed_moments
@@ -35,11 +36,11 @@ class _Average:
             return 1
         return int(min(1 + abs(last.mean - first.mean) / (first.sd + last.sd) / 2, 200))
 
-    @cached_property
+    @bulky_property
     def _nodes(self) -> tuple[Array, Array]:
         return self.belief.panels.nodes(1e-13, self._pieces)
 
-    @cached_property
+    @bulky_property
     def _laws(self) -> list[Any]:
         thetas = self._nodes[0]
         return (

@@ -3,13 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from reportgen.stats.bulky import bulky_property
 from reportgen.stats.roots import first_integer
 
 LARGEST_COUNT = 2**62
@@ -118,7 +118,7 @@ class BetaBinomial(CountDistribution):
         total = self.alpha + self.beta
         return self.mean * self.beta / total * (total + self.n) / (total + 1)
 
-    @cached_property
+    @bulky_property
     def _cumulative(self) -> NDArray[np.float64]:
         # From the ratios of neighbouring masses, which stay accurate for huge alpha and beta.
         k = np.arange(self.n)

@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from reportgen.quantities import Inside
+from reportgen.stats.bulky import bulky_property
 from reportgen.stats.quadrature import Array, Panels
 
 
@@ -71,7 +71,7 @@ class Distribution(ABC):
         """Points that tell an integration where the mass and the jumps are."""
         return (*self.SUPPORT, *self.quartiles)
 
-    @cached_property
+    @bulky_property
     def panels(self) -> Panels:
         return Panels(self.log_kernel, self.SUPPORT, self.landmarks)
 

@@ -1,66 +1,76 @@
 """The region of highest density, for any number of peaks."""
 
+from collections import defaultdict
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from reportgen.stats.numerical import Outlined
+from reportgen.stats.peaks import Piece, rough_height
 from reportgen.stats.roots import crossing, first_float
-
-Piece = tuple[float, float]
 
 
 def highest_pieces(law: Outlined, level: float) -> list[Piece]:
-    (start, end), steps = law.SUPPORT, law.outline.logs
-    if law.mode == start and (steps[1:] <= steps[:-1] + 1e-9).all():
+    (start, end), logs = law.SUPPORT, law.outline.logs
+    if law.mode == start and (logs[1:] <= logs[:-1] + 1e-9).all():
         return [(start, law.upper_quantile(1 - level))]
-    if law.mode == end and (steps[:-1] <= steps[1:] + 1e-9).all():
+    if law.mode == end and (logs[:-1] <= logs[1:] + 1e-9).all():
         return [(law.quantile(1 - level), end)]
 
-    def excess(height: float) -> float:
-        return _mass(law, _above(law, height)) - level
+    cuts = _Cuts(law)
 
-    values, weights = law.panels.nodes(1e-18)
-    logs = law.log_density(values)
-    order = np.argsort(-logs)
-    guess = float(logs[order][np.searchsorted(np.cumsum(weights[order])[:-1], level)])
+    @cache
+    def excess(height: float) -> float:
+        return _mass(law, cuts.above(height)) - level
+
+    guess = rough_height(law.panels, level)
+    steps = 4.0 ** np.arange(-2, 7)
     low, high = (
-        next(
-            (
-                guess + step
-                for step in side * 4.0 ** np.arange(-1, 7)
-                if side * excess(guess + step) < 0
-            ),
-            guess,
-        )
+        next((it for it in (guess + side * steps).tolist() if side * excess(it) < 0), guess)
         for side in (-1, 1)
     )
-    height = crossing(excess, float(low), float(high))
-    pieces = _above(law, height)
-    if abs(_mass(law, pieces) - level) < 1e-9:
-        return pieces
-    return _across_plateau(law, _above(law, height + 1e-9), _above(law, height - 1e-9), level)
+    height = crossing(excess, low, high)
+    if abs(excess(height)) < 1e-9:
+        return cuts.above(height)
+    return _across_plateau(law, cuts.above(height + 1e-9), cuts.above(height - 1e-9), level)
 
 
 def _mass(law: Outlined, pieces: list[Piece]) -> float:
     return sum(law.mass(*piece) for piece in pieces)
 
 
-def _above(law: Outlined, height: float) -> list[Piece]:
-    points, logs, _ = law.outline
-    inside = logs > height
+class _Cuts:
+    """A density cut at one height after another. Each search narrows those that follow."""
 
-    def end(at: int) -> float:
-        low, high = float(points[at]), float(points[at + 1])
-        if at in (0, len(points) - 2):
+    def __init__(self, law: Outlined) -> None:
+        self.law = law
+        # By cell of the outline, the log density at each point tried in it.
+        self._tried: dict[int, dict[float, float]] = defaultdict(dict)
+
+    def above(self, height: float) -> list[Piece]:
+        inside, (start, end) = self.law.outline.logs > height, self.law.SUPPORT
+        cells = np.flatnonzero(inside[1:] != inside[:-1]).tolist()
+        ends = [self._end(cell, height, bool(inside[cell])) for cell in cells]
+        ends = [start] * int(inside[0]) + ends + [end] * int(inside[-1])
+        return list(zip(ends[::2], ends[1::2], strict=True))
+
+    def _end(self, cell: int, height: float, falling: bool) -> float:
+        law, tried = self.law, self._tried[cell]
+        low, high = law.outline.points[cell : cell + 2].tolist()
+        if cell in (0, len(law.outline.points) - 2):
             # These outermost cells span hundreds of orders of magnitude.
             with np.errstate(all="ignore"):
-                return first_float(lambda x: (law.log_density(x) > height) != inside[at], low, high)
-        return crossing(lambda x: float(law.log_density(x)) - height, low, high)
+                return first_float(lambda x: (law.log_density(x) > height) != falling, low, high)
 
-    ends = [end(int(at)) for at in np.flatnonzero(inside[1:] != inside[:-1])]
-    ends = [law.SUPPORT[0]] * int(inside[0]) + ends + [law.SUPPORT[1]] * int(inside[-1])
-    return list(zip(ends[::2], ends[1::2], strict=True))
+        def over(x: float) -> float:
+            if x not in tried:
+                tried[x] = float(law.log_density(x))
+            return tried[x] - height
+
+        low = max((x for x in tried if (over(x) > 0) == falling), default=low)
+        high = min((x for x in tried if x > low), default=high)
+        return crossing(over, low, high)
 
 
 def _across_plateau(

@@ -1,15 +1,17 @@
 """Inference from the likelihood alone (Pawitan, In All Likelihood, 2001, chapter 2)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.quantities import Inside
 from reportgen.stats.distributions import critical_z
 from reportgen.stats.intervals import Interval
-from reportgen.stats.roots import first_float
+from reportgen.stats.roots import first_floats
 
 
 class Curve(Protocol):
@@ -58,12 +60,17 @@ def relative_likelihood(model: Curve, theta: float) -> float:
     return Inside(relative) if 0 < deviance < math.inf else relative
 
 
-def likelihood_interval(model: Curve, cut: Cut) -> Interval:
-    """The values whose likelihood is above the cut."""
+def likelihood_intervals(model: Curve, cuts: Sequence[Cut]) -> list[Interval]:
+    """For each cut, the values whose likelihood is above it."""
     low, high = (max(-1e100, min(bound, 1e100)) for bound in model.SUPPORT)
-    return Interval(
-        first_float(lambda theta: bool(model.deviance(theta) <= cut.deviance), low, model.estimate),
-        first_float(
-            lambda theta: bool(model.deviance(theta) >= cut.deviance), model.estimate, high
-        ),
+    depths, sides = np.repeat([cut.deviance for cut in cuts], 2), np.tile([-1, 1], len(cuts))
+    ends = first_floats(
+        lambda thetas: sides * (model.deviance(thetas) - depths) >= 0,
+        [low, model.estimate] * len(cuts),
+        [model.estimate, high] * len(cuts),
     )
+    return list(map(Interval, ends[::2], ends[1::2]))
+
+
+def likelihood_interval(model: Curve, cut: Cut) -> Interval:
+    return likelihood_intervals(model, [cut])[0]

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reportgen.stats.bulky import bulky_property
 from reportgen.stats.distributions import Distribution, WithVariance
-from reportgen.stats.peaks import Outline, outline
+from reportgen.stats.peaks import Outline, Piece, outline, rough_height
 from reportgen.stats.quadrature import LogKernel, Panels, evaluate
 from reportgen.stats.roots import crossing
 
@@ -25,11 +26,16 @@ class NoOverlap(ValueError):
 class Outlined(WithVariance):
     """A law with any number of peaks, which are found by search."""
 
-    @cached_property
+    @bulky_property
     def outline(self) -> Outline:
         return outline(self.panels)
 
-    @property
+    @cached_property
+    def crowded(self) -> list[Piece]:
+        """Around each peak, a stretch that holds nearly all of its mass."""
+        return self.outline.around(rough_height(self.panels, 0.999))
+
+    @cached_property
     def mode(self) -> float | None:
         return self.outline.mode if self.proper else None
 
@@ -78,11 +84,11 @@ class Numerical(Outlined):
     def landmarks(self) -> tuple[float, ...]:
         return (*self.SUPPORT, *self.hints, *self.quartiles)
 
-    @cached_property
+    @bulky_property
     def panels(self) -> Panels:
         return Panels(self.kernel, self.SUPPORT, self.hints)
 
-    @property
+    @cached_property
     def log_normaliser(self) -> float:
         """The logarithm of the kernel's integral: ∞ if it diverges, −∞ if there is no mass."""
         return self.panels.log_total
@@ -92,7 +98,8 @@ class Numerical(Outlined):
         return math.isfinite(self.log_normaliser)
 
     def log_kernel(self, x: ArrayLike) -> Any:
-        return self.confined(x, evaluate(self.kernel, np.clip(x, *self.SUPPORT)))
+        inner = np.minimum(np.maximum(x, self.ends[0]), self.ends[1])
+        return np.where(inner == x, evaluate(self.kernel, inner), -np.inf)[()]
 
     def log_density(self, x: ArrayLike) -> Any:
         return self.log_kernel(x) - self.log_normaliser

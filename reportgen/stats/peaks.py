@@ -8,6 +8,7 @@ from numpy.polynomial import chebyshev
 
 from reportgen.stats.quadrature import Array, LogKernel, Panels, evaluate
 
+Piece = tuple[float, float]
 _MOST_PEAKS = 50
 
 
@@ -17,6 +18,22 @@ class Outline(NamedTuple):
     points: Array
     logs: Array
     mode: float | None
+
+    def around(self, height: float) -> list[Piece]:
+        """The stretches that reach this log density, each out to the next point on either side."""
+        inside = np.r_[False, self.logs >= height - 1e-9, False]
+        starts, stops = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T
+        lows, highs = (self.points.take(at, mode="clip").tolist() for at in (starts - 1, stops))
+        return list(zip(lows, highs, strict=True))
+
+
+def rough_height(panels: Panels, level: float) -> float:
+    """The log density at which the nodes, from the highest down, add up to `level`."""
+    logs = panels.logs[:, 1:-1].ravel() - panels.log_total
+    order = np.argsort(-logs, kind="stable")
+    poles = sum(math.exp(it.log_mass - panels.log_total) for it in panels.tails if it.is_pole)
+    held = poles + np.cumsum(panels.shares.ravel()[order])
+    return float(logs[order[np.searchsorted(held, min(level, held[-1]))]])
 
 
 def parabola(
@@ -87,7 +104,7 @@ def outline(panels: Panels) -> Outline:
     inner = np.array([peak for peak in peaks if first.end < peak < last.end])
     places, tops = np.r_[first.end, inner, last.end], np.r_[logs[0], inner, logs[-1]]
     tops[1:-1] = evaluate(panels.log_kernel, inner)
-    poles = [tail.end for tail in panels.tails if math.isfinite(tail.end) and tail.power < 1 - 1e-8]
+    poles = [tail.end for tail in panels.tails if tail.is_pole]
     tops[np.isinf(places)] = -np.inf
     height_at = dict(zip(places, tops, strict=True))
     mode: float | None = max(peaks, key=height_at.__getitem__)

@@ -7,7 +7,7 @@ are split until each is accurate relative to its own mass, which keeps far tails
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ def evaluate(log_kernel: LogKernel, x: ArrayLike) -> Array:
     points = np.asarray(x, float)
     with np.errstate(all="ignore"):
         logs = np.zeros(points.size) + log_kernel(points.ravel())
-    return np.where(np.isnan(logs), -np.inf, logs).reshape(points.shape)
+    return np.asarray(np.fmax(logs, -np.inf)).reshape(points.shape)
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,11 @@ class Tail:
     log_mass: float = -math.inf
     power: float = math.inf
     drift: float = 0
+
+    @property
+    def is_pole(self) -> bool:
+        """Whether the density grows without bound towards a finite end."""
+        return math.isfinite(self.end) and self.power < 1 - 1e-8
 
     @property
     def node(self) -> float:
@@ -183,23 +188,31 @@ class Panels:
 
     def weighted(self, lows: ArrayLike, highs: ArrayLike) -> tuple[Array, Array]:
         """Nodes, and their shares of the whole, for ranges that each lie within a panel."""
-        nodes, weights, _ = _rule()
         widths = np.subtract(highs, lows)[..., None]
-        points = np.asarray(lows)[..., None] + widths * nodes
-        logs = evaluate(self.log_kernel, points) - self.log_total
+        points = np.asarray(lows)[..., None] + widths * _rule()[0]
+        return points, self._shares(evaluate(self.log_kernel, points), widths)
+
+    def _shares(self, logs: Array, widths: Array) -> Array:
+        logs = np.where(logs < np.inf, logs - self.log_total, -np.inf)
         with np.errstate(divide="ignore"):
-            return points, np.exp(np.where(logs < np.inf, logs, -np.inf) + np.log(widths * weights))
+            return np.asarray(np.exp(logs + np.log(widths * _rule()[1])))
+
+    @cached_property
+    def shares(self) -> Array:
+        """Those of each panel's own nodes."""
+        return self._shares(self.logs[:, 1:-1], np.diff(self.edges)[:, None])
 
     def nodes(
         self, least: float = 0, pieces: Callable[[float, float], int] | None = None
     ) -> tuple[Array, Array]:
         """Without panels of mass up to `least`; `pieces` says in how many to cut each one."""
         kept = np.flatnonzero(np.exp(self.log_masses - self.log_total) > least)
-        lows, highs = self.edges[kept], self.edges[kept + 1]
+        points, shares = self.points[kept, 1:-1], self.shares[kept]
         if pieces and len(kept):
+            lows, highs = self.edges[kept], self.edges[kept + 1]
             cuts = [np.linspace(*ends, pieces(*ends) + 1) for ends in zip(lows, highs, strict=True)]
             lows, highs = (np.concatenate([cut[part] for cut in cuts]) for part in np.s_[:-1, 1:])
-        points, shares = self.weighted(lows, highs)
+            points, shares = self.weighted(lows, highs)
         thetas = np.r_[self.tails[0].node, points.ravel(), self.tails[1].node]
         weights = np.r_[self.below[0], shares.ravel(), self.above[-1]]
         return thetas[weights > 0], weights[weights > 0] / weights.sum()

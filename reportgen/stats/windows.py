@@ -1,15 +1,13 @@
 """Where densities have their mass, and which of them can be read on one scale."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.stats.averaged import Averaged
 from reportgen.stats.distributions import Distribution
-from reportgen.stats.highest import highest_pieces
 from reportgen.stats.numerical import Outlined
 from reportgen.stats.spans import Window, padded
 
@@ -19,15 +17,18 @@ WIDEST_PRIOR = 5
 NARROWEST, LOWEST = 0.04, 0.04
 # A prior, a likelihood and a posterior, in this order.
 Curves = Sequence[Distribution]
-# Kept while the law is: sliders trace all their positions, and only then draw each.
-_CROWDED: WeakKeyDictionary[Outlined, list[Window]] = WeakKeyDictionary()
 
 
 class View(NamedTuple):
-    """One plot: its range, and the positions of the curves that it shows."""
+    """One plot: its range, the positions of the curves that it shows, and how high each is drawn."""
 
     span: Window
     shown: tuple[int, ...]
+    peaks: tuple[float, ...]
+
+    @classmethod
+    def of(cls, curves: Curves, span: Window, shown: tuple[int, ...]) -> Self:
+        return cls(span, shown, tuple(peak(curves[at], *span) for at in shown))
 
 
 def bulk(law: Distribution) -> Window:
@@ -46,25 +47,20 @@ def _body(law: Distribution) -> Window:
     return low, high
 
 
-def _crowded(law: Outlined) -> list[Window]:
-    if (pieces := _CROWDED.get(law)) is None:
-        pieces = _CROWDED[law] = highest_pieces(law, 0.999)
-    return pieces
-
-
 def trace(law: Distribution, low: float, high: float) -> tuple[NDArray[Any], NDArray[Any]]:
     """Points of the density, closer together where its mass is."""
     start, end = np.clip(bulk(law), low, high)
     points = [np.linspace(low, high, 90), np.linspace(start, end, 110)]
     if isinstance(law, Outlined) and not isinstance(law, Averaged):
         # Each peak gets its own points, however narrow. To find an average's takes a double integral.
-        points += [np.linspace(max(a, low), min(b, high), 60) for a, b in _crowded(law)]
-    for edge in law.landmarks:
-        if low < edge < high and np.isfinite(law.density(edge)):
-            # A jump is drawn upright.
-            sides = np.nextafter(edge, [low, high])
-            if np.ptp(heights := law.density(sides)) > 1e-3 * heights.max():
-                points.append(sides)
+        points += [np.linspace(max(a, low), min(b, high), 60) for a, b in law.crowded]
+    if edges := [edge for edge in law.landmarks if low < edge < high]:
+        # A jump is drawn upright.
+        sides = np.nextafter(np.c_[edges], [low, high])
+        heights = law.density(np.c_[edges, sides])
+        with np.errstate(invalid="ignore"):
+            jumps = np.ptp(heights[:, 1:], axis=1) > 1e-3 * heights[:, 1:].max(axis=1)
+        points.append(sides[jumps & np.isfinite(heights[:, 0])].ravel())
     xs = np.unique(np.clip(np.concatenate(points), low, high))
     return xs, law.density(xs)
 
@@ -102,19 +98,18 @@ def views(curves: Curves, theta0: float | None, faint_prior: bool) -> list[View]
 
     def view(shown: tuple[int, ...]) -> View:
         whole = [curves[at] for at in shown if at or len(shown) == 1]
-        return View(window(whole, curves[:1] if 0 in shown else [], theta0), shown)
+        return View.of(curves, window(whole, curves[:1] if 0 in shown else [], theta0), shown)
 
-    def readable(span: Window, shown: tuple[int, ...]) -> bool:
-        peaks = {at: peak(curves[at], *span) for at in shown}
-        highest = max(peaks.values())
+    def readable(plot: View) -> bool:
+        span, shown, peaks = plot
         if faint_prior and shown == (0, 1, 2):
             low, high = bulk(curves[0])
             if low <= curves[2].quantile(0.5) <= high or high - low > WIDEST_PRIOR * np.ptp(span):
-                del peaks[0]
+                peaks = peaks[1:]
         widths = [curves[at].upper_quantile(0.1) - curves[at].quantile(0.1) for at in shown]
         return len(shown) == 1 or (
             min(widths) >= NARROWEST * (span[1] - span[0])
-            and min(peaks.values()) >= LOWEST * highest
+            and min(peaks) >= LOWEST * max(plot.peaks)
         )
 
     groupings: list[list[tuple[int, ...]]] = (
@@ -124,6 +119,6 @@ def views(curves: Curves, theta0: float | None, faint_prior: bool) -> list[View]
         groupings = [[(0, 2)]] if curves[0].proper else []
     for groups in groupings:
         plots = [view(shown) for shown in groups]
-        if all(readable(*plot) for plot in plots):
+        if all(map(readable, plots)):
             return plots
     return [view((at,)) for at, law in enumerate(curves) if law.proper]

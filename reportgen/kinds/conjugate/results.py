@@ -18,7 +18,7 @@ from reportgen.stats.counts import Sampling
 from reportgen.stats.discrete import ratio
 from reportgen.stats.distributions import STANDARD_NORMAL, Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, around, equal_tails, hpd
-from reportgen.stats.likelihood import Cut, deviance_at, likelihood_interval, relative_likelihood
+from reportgen.stats.likelihood import Cut, deviance_at, likelihood_intervals, relative_likelihood
 from reportgen.stats.model import Model
 from reportgen.stats.posterior import Laplace, laplace, predictive
 from reportgen.stats.significance import ALTERNATIVES, Significance, symmetric_test
@@ -232,19 +232,20 @@ def one_sided_bounds(
 
 
 def from_likelihood(data: Model, question: Question) -> Likelihood:
-    def with_interval(cut: Cut) -> CutInterval:
-        return CutInterval(**vars(cut), interval=likelihood_interval(data, cut))
-
     cut, theta0 = Cut.at_level(question.level), question.theta0
+    usual = [Cut.at_level(Given(level)) for level in USUAL_LEVELS]
+    usual += [Cut.at_relative(Given(height)) for height in USUAL_CUTS]
+    interval, *others = likelihood_intervals(data, [cut, *usual])
+    cuts = [CutInterval(**vars(it), interval=ends) for it, ends in zip(usual, others, strict=True)]
     error = data.information**-0.5 if data.information else None
     return Likelihood(
         estimate=data.estimate,
         cut=cut,
-        interval=likelihood_interval(data, cut),
+        interval=interval,
         relative_at_theta0=None if theta0 is None else relative_likelihood(data, theta0),
         deviance_at_theta0=None if theta0 is None else deviance_at(data, theta0),
-        levels=[with_interval(Cut.at_level(Given(level))) for level in USUAL_LEVELS],
-        calibration=[with_interval(Cut.at_relative(Given(cut))) for cut in USUAL_CUTS],
+        levels=cuts[: len(USUAL_LEVELS)],
+        calibration=cuts[len(USUAL_LEVELS) :],
         information=data.information,
         standard_error=error,
         quadratic_interval=around(data.estimate, critical_z(question.level) * error, data.SUPPORT)
