@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from reportgen import __version__
+from reportgen.output import GC_THRESHOLDS
 from reportgen.problems import Invalid, Problem, Refused
 
 PATH = click.Path(path_type=Path)
@@ -30,6 +31,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # numpy would start a thread a core in every process, and none of our work needs them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(*GC_THRESHOLDS)
         try:
             return super().invoke(ctx)
         except Invalid as fault:
@@ -60,10 +62,9 @@ def finish(problems: Sequence[Problem], done: str = "") -> None:
 @contextmanager
 def working(jobs: int | None, prints: bool) -> Iterator[tuple[Any, Any]]:
     """A pool and a progress display. A helper starts on WeasyPrint while this process reads."""
-    from reportgen.output.pool import GC_THRESHOLDS, Pool, usable_cores
+    from reportgen.output.pool import Pool, usable_cores
     from reportgen.output.progress import shown_progress
 
-    gc.set_threshold(*GC_THRESHOLDS)
     sys.setswitchinterval(0.0005)  # or a helper waits for the thread that hands it work
     with Pool(jobs or usable_cores()) as pool, shown_progress() as progress:
         pool.grow(int(prints), prints=True)

@@ -8,20 +8,21 @@ import gc
 import multiprocessing
 import os
 import signal
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from reportgen.output import GC_THRESHOLDS
 from reportgen.problems import Invalid, Place, Problem, collecting
 
 # A helper takes about as long to start as this many sheets or web pages take to make.
 SHEETS_PER_HELPER, PAGES_PER_HELPER = 4, 16
 # Composed documents wait in memory to be printed, so only so many may.
 MAX_BACKLOG = 40
-# Imports and page layout make millions of objects; collecting at Python's usual pace wastes time.
-GC_THRESHOLDS = (300_000, 3, 3)
 
 
 @dataclass
@@ -69,8 +70,9 @@ def _sweep() -> None:
     gc.collect(1)
 
 
-def _help(connection: Any, prints: bool) -> None:
+def _help(connection: Any, prints: bool, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tempfile.tempdir = scratch
     gc.set_threshold(*GC_THRESHOLDS)
     if prints:
         from reportgen.pdf.pango import load_weasyprint
@@ -107,6 +109,13 @@ class Pool:
             self._changed.notify_all()
         for helper in self._helpers:
             helper.kill()
+        if self._helpers:
+            self._scratch.cleanup()
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """For the helpers' temporary files, such as WeasyPrint's fonts, which a kill would leave."""
+        return tempfile.TemporaryDirectory(prefix="reportgen-", ignore_cleanup_errors=True)
 
     @property
     def has_helpers(self) -> bool:
@@ -117,7 +126,9 @@ class Pool:
         context = multiprocessing.get_context("spawn")
         while len(self._helpers) < min(helpers, self.size - 1):
             ours, theirs = context.Pipe()
-            helper = context.Process(target=_help, args=(theirs, prints), daemon=True)
+            helper = context.Process(
+                target=_help, args=(theirs, prints, self._scratch.name), daemon=True
+            )
             # A helper inherits this, so Ctrl-C cannot catch it half started. It is killed instead.
             usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
             helper.start()

@@ -1,5 +1,6 @@
 """HTML to PDF with WeasyPrint, which is given our fonts and pictures and can reach nothing else."""
 
+import atexit
 import contextlib
 import logging
 import re
@@ -18,6 +19,7 @@ from reportgen.pdf.merging import saved
 from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.pango import load_weasyprint, pango_missing
 from reportgen.pdf.placeholders import Placeholders
+from reportgen.pdf.sharing import share_styles
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.pdf.volumes import written
 from reportgen.problems import Invalid, Refused
@@ -50,7 +52,10 @@ def _fetcher(files: dict[str, bytes]) -> Any:
 
 @cache
 def _fonts() -> Any:
-    return load_weasyprint().text.fonts.FontConfiguration()
+    fonts = load_weasyprint().text.fonts.FontConfiguration()
+    # It deletes its copies of the fonts only when collected, and we collect nothing on exit.
+    atexit.register(fonts.__del__)
+    return fonts
 
 
 @lru_cache(8)
@@ -117,6 +122,7 @@ def _laid_out(sheet: Sheet, placeholders: Placeholders) -> Any:
     _number_lists(source.etree_element)
     if sheet.is_handout:
         mark_breaks(source.etree_element)
+    share_styles(source.etree_element, sheet.css)
     document = source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
     if not sheet.is_handout or not (choice := remedy(flow := Flow(document.pages))):
         return document

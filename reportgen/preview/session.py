@@ -1,7 +1,6 @@
 """Watches a course, and keeps a temporary site in step with it."""
 
 import contextlib
-import gc
 import signal
 import sys
 import tempfile
@@ -15,7 +14,7 @@ import watchfiles
 from reportgen.course.discovery import Sources
 from reportgen.course.loading import Course
 from reportgen.course.rereading import Reading
-from reportgen.output.pool import GC_THRESHOLDS, Pool, attempt
+from reportgen.output.pool import Pool, attempt
 from reportgen.preview.server import Preview, start_server
 from reportgen.problems import Problem
 from reportgen.site.build import build, refresh
@@ -132,7 +131,6 @@ class Session:
 
 def serve(source: Path, options: Options, port: int | None, say: Callable[[str], None]) -> None:
     root = Sources(source).root.resolve()
-    gc.set_threshold(*GC_THRESHOLDS)
     # The server's threads must get a turn promptly while a build runs.
     sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -9,6 +9,7 @@ from reportgen.output.folder import Folder
 from reportgen.output.manifest import Record
 from reportgen.output.pool import PAGES_PER_HELPER, SHEETS_PER_HELPER, Pool, Task
 from reportgen.output.progress import Progress
+from reportgen.output.report import problems_of
 from reportgen.pdf.merging import merged
 from reportgen.pdf.printing import print_pdf
 from reportgen.pdf.rehearsal import rehearse
@@ -18,7 +19,7 @@ from reportgen.site.context import SiteContext
 from reportgen.site.documents import Composed, compose
 from reportgen.site.options import HANDOUT_PDF
 from reportgen.site.plan import Job
-from reportgen.site.scheduling import compose_all, paper_first
+from reportgen.site.scheduling import compose_all
 from reportgen.templating.theme import theme_for
 
 
@@ -38,11 +39,16 @@ class Builder:
         self.pool.grow(
             -(-sheets // SHEETS_PER_HELPER) or len(jobs) // PAGES_PER_HELPER, prints=bool(sheets)
         )
+        listings: dict[str, dict[str, str]] = {}
+        deliver = partial(self._deliver, listings)
         if sheets and self.pool.has_helpers:
             self._rehearse(jobs[0].context)
-            jobs = paper_first(jobs)
-        listings: dict[str, dict[str, str]] = {}
-        failures = compose_all(jobs, self.pool, compose, partial(self._deliver, listings))
+        if len(jobs) == 1:
+            # This process composes it, and a helper prints while the rest is being composed.
+            at_once = partial(compose, on_sheet=partial(self._print, jobs[0]))
+            failures = compose_all(jobs, Pool(1), at_once, deliver) + problems_of(self.pool)
+        else:
+            failures = compose_all(jobs, self.pool, compose, deliver)
         self.problems += failures  # while the pool runs, tasks add problems of their own
         for job in jobs:
             if (
@@ -62,14 +68,19 @@ class Builder:
     def _deliver(self, listings: dict[str, dict[str, str]], job: Job, composed: Composed) -> None:
         listings[job.item.id] = composed.listing
         self.problems += composed.problems
+        self._print(job, composed)
         while composed.products:
-            product, content = composed.products.popitem()
-            keep = partial(self._store, job, composed, product)
-            if isinstance(content, Sheet):
-                self.pool.add(Task(print_pdf, content, job.item.place, keep, prints=True))
-            else:
-                with collecting(self.problems):
-                    keep(content)
+            product, files = composed.products.popitem()
+            assert not isinstance(files, Sheet)
+            with collecting(self.problems):
+                self._store(job, composed, product, files)
+
+    def _print(self, job: Job, composed: Composed) -> None:
+        for product, sheet in list(composed.products.items()):
+            if isinstance(sheet, Sheet):
+                del composed.products[product]
+                keep = partial(self._store, job, composed, product)
+                self.pool.add(Task(print_pdf, sheet, job.item.place, keep, prints=True))
 
     def _store(
         self, job: Job, composed: Composed, product: str, files: Mapping[str, bytes] | bytes

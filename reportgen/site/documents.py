@@ -64,23 +64,25 @@ class Composed:
     problems: list[Problem] = field(default_factory=list)
 
 
-def compose(job: Job) -> Composed:
+def compose(job: Job, on_sheet: Callable[[Composed], None] = lambda _: None) -> Composed:
+    """Sheets come first, and `on_sheet` may take each away to be printed meanwhile."""
     composed = Composed()
     with locating_characters(job.item):
         document = replace(_document(job, composed), cache=job.context.frame_cache)
     layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
-        HANDOUT: document.web_handout,
         HANDOUT_PDF: document.paper_handout,
-        SLIDES: document.web_slides,
         SLIDES_PDF: document.paper_slides,
+        HANDOUT: document.web_handout,
+        SLIDES: document.web_slides,
     }
-    for product in job.products:
-        if product in layouts:
+    for product, layout in layouts.items():
+        if product in job.products:
             with collecting(composed.problems), locating_characters(job.item):
                 if product in (HANDOUT_PDF, SLIDES_PDF):
                     # The layout prints the title, so no writer checks its characters.
                     font_files_for(composed.listing["title"])
-                composed.products[product] = layouts[product]()
+                composed.products[product] = layout()
+                on_sheet(composed)
     composed.problems = [replace(it, place=it.place or job.item.place) for it in composed.problems]
     return composed
 

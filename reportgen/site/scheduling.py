@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from reportgen.course.batches import Batch
-from reportgen.course.scenarios import Scenario
 from reportgen.kinds.headlines import Headline
 from reportgen.output.pool import Pool, Task
 from reportgen.output.report import problems_of
@@ -14,17 +13,6 @@ from reportgen.problems import Problem
 from reportgen.site.compute import compute_shared
 from reportgen.site.documents import Composed
 from reportgen.site.plan import Job
-
-
-def paper_first(jobs: list[Job]) -> list[Job]:
-    """A lone scenario with one PDF as two jobs, so that its web page is made while a helper prints."""
-    if len(jobs) != 1 or not isinstance(jobs[0].item, Scenario):
-        return jobs
-    printed = tuple(name for name in jobs[0].products if name.endswith(".pdf"))
-    rest = tuple(name for name in jobs[0].products if name not in printed)
-    if len(printed) != 1 or not rest:
-        return jobs
-    return [replace(jobs[0], products=printed), replace(jobs[0], products=rest)]
 
 
 def compose_all(

@@ -1,4 +1,4 @@
-"""What the user's cache holds never changes a page."""
+"""What is kept between runs never changes a page, and nothing else is left behind."""
 
 import pytest
 from support import BRIEF, SCREENING, run_process, snapshot
@@ -65,3 +65,13 @@ def test_the_preview_follows_a_data_file_under_an_unchanged_scenario(site):
     (site.source / "cidades.csv").unlink()
     session.rebuild()
     assert "there is no file cidades.csv" in str(session.preview.problems[0])
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_build_leaves_no_temporary_file(site, tmp_path, monkeypatch, processes):
+    site.write("a.yaml", BRIEF)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    assert run_process("build", site.source, "-o", site.out, "-j", processes).returncode == 0
+    assert (site.out / "a/handout.pdf").exists()
+    assert list(scratch.iterdir()) == []
