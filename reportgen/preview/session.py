@@ -43,6 +43,7 @@ class Session:
         self._said: list[Problem] = []
         # The pages that the rebuild under way does first; None between rebuilds.
         self._first: list[str] | None = None
+        self._first_are_old = False
 
     def make_now(self, path: str) -> tuple[bytes | None, list[Problem]]:
         """A download as the sources give it now, or else why they do not."""
@@ -51,14 +52,17 @@ class Session:
             return (None, failures) if failures else (self.preview.read(path), problems)
 
     def hurry(self, page: str) -> bool:
-        """Starts the rebuild again, if one is under way and this page was not among its first."""
+        """Whether a rebuild has yet to make the page. It starts again if that was not first."""
         first = self._first
-        if first is None or page in first:
+        if first is None:
             return False
+        if page in first:
+            return self._first_are_old
         self.edited.set()
         return True
 
     def rebuild(self) -> None:
+        self._first_are_old = True
         self._first = self.preview.watched()
         found, failures = attempt(self._build, None, None)
         self._first = None
@@ -90,8 +94,10 @@ class Session:
             self.options = replace(self.options, occasion=self._occasion + stamp)
         if watched := self._first:
             with self._building:
+                problems = self._refresh(watched, course)
+                self._first_are_old = False
                 # Only the whole build can tell that the earlier errors are mended.
-                self.preview.announce(self._refresh(watched, course) or self.preview.problems)
+                self.preview.announce(problems or self.preview.problems)
             # Let the browser fetch the page before the processor is taken up again.
             self.edited.wait(BREATH)
             self._go_on("", 0)

@@ -15,6 +15,7 @@ from support import BRIEF, COMMAND, PATIENCE, Site, wait_until
 from reportgen.preview.server import Preview, start_server
 from reportgen.preview.session import Session
 from reportgen.problems import Problem
+from reportgen.site.build import refresh
 from reportgen.site.options import Options
 
 from .conftest import stop_clock
@@ -230,3 +231,29 @@ def test_a_page_sent_just_as_its_error_is_mended_still_refreshes(tmp_path):
     assert "an old error" in sent
     version = re.search(r'data-version="(\w+)"', sent)[1]
     assert preview.wait_for_change("a.html", version, "")["changed"]
+
+
+def test_a_page_reloaded_while_it_is_remade_waits_for_the_new_one(site, monkeypatch):
+    site.write("a.yaml", BRIEF)
+    session = Session(site.source, site.out, Options(None, "html", None, False), print)
+    session.rebuild()
+    session.preview.page("a/index.html")
+    site.write("a.yaml", BRIEF.replace("2%", "50%"))
+    served = []
+
+    def reload():
+        session.preview.catch_up("a/index.html")
+        served.append(session.preview.page("a/index.html"))
+
+    def slow_refresh(*arguments):
+        reader.start()
+        reader.join(0.2)
+        return refresh(*arguments)
+
+    reader = threading.Thread(target=reload)
+    monkeypatch.setattr("reportgen.preview.server.PATIENCE", PATIENCE)
+    monkeypatch.setattr("reportgen.preview.session.refresh", slow_refresh)
+    session.rebuild()
+    reader.join()
+    # 0.9 × 0.5 / (0.9 × 0.5 + 0.2 × 0.5)
+    assert b"0,818" in served[0]
