@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import is_not
 from typing import Any, ClassVar, TypeVar
 
 from reportgen.problems import Place
@@ -22,12 +23,18 @@ class Node:
 N = TypeVar("N", bound=Node)
 
 
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+def walk(nodes: Iterable[Node]) -> list[Node]:
     """Each node, before its parts."""
-    for node in nodes:
-        yield node
-        if node.PARTS:
-            yield from walk(node.parts())
+    found: list[Node] = []
+
+    def visit(nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            found.append(node)
+            for name in node.PARTS:
+                visit(getattr(node, name))
+
+    visit(nodes)
+    return found
 
 
 def find(sort: type[N], nodes: Iterable[Node]) -> Iterator[N]:
@@ -39,13 +46,11 @@ def rewritten(nodes: Iterable[N], change: Callable[[Any], Any]) -> tuple[N, ...]
 
     def rewrite(node: Any) -> Any:
         node = change(node)
-        changed = {
-            name: new
-            for name in node.PARTS
-            for old in [getattr(node, name)]
-            for new in [tuple(map(rewrite, old))]
-            if any(one is not other for one, other in zip(old, new, strict=True))
-        }
-        return replace(node, **changed) if changed else node
+        for name in node.PARTS:
+            if old := getattr(node, name):
+                new = tuple(map(rewrite, old))
+                if any(map(is_not, old, new)):
+                    node = replace(node, **{name: new})
+        return node
 
     return tuple(map(rewrite, nodes))

@@ -5,7 +5,7 @@ the number before it (2a), and what is hidden counts apart (S1), so neither move
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import IntEnum
 from string import ascii_lowercase
@@ -34,17 +34,25 @@ class Scope(IntEnum):
     HIDDEN = 2
 
 
-def scoped(nodes: Iterable[Node], scope: Scope = Scope.HANDOUT) -> Iterator[tuple[Node, Scope]]:
+def scoped(nodes: Iterable[Node], scope: Scope = Scope.HANDOUT) -> list[tuple[Node, Scope]]:
     """Each node, with the widest audience that sees it."""
-    for node in nodes:
-        own = scope
-        if is_box(node, *HIDDEN):
-            own = Scope.HIDDEN
-        elif is_box(node, "slides") or isinstance(node, Break | Explorer):
-            own = max(scope, Scope.SLIDES)
-        yield node, own
-        if node.PARTS:
-            yield from scoped(node.parts(), own)
+    found: list[tuple[Node, Scope]] = []
+
+    def visit(nodes: Iterable[Node], scope: Scope) -> None:
+        for node in nodes:
+            own = _narrowed(scope, node) if isinstance(node, (Box, Break, Explorer)) else scope
+            found.append((node, own))
+            for name in node.PARTS:
+                visit(getattr(node, name), own)
+
+    visit(nodes, scope)
+    return found
+
+
+def _narrowed(scope: Scope, node: Box | Break | Explorer) -> Scope:
+    if is_box(node, *HIDDEN):
+        return Scope.HIDDEN
+    return max(scope, Scope.SLIDES) if not isinstance(node, Box) or node.name == "slides" else scope
 
 
 def _series(node: Node, scope: Scope) -> str:

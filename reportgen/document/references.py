@@ -64,6 +64,8 @@ class Labels:
         links: dict[int, Node] = {}
         problems: list[Problem] = []
         for node, its in scoped(blocks, scope):
+            if not isinstance(node, (Reference, Math, Link)):
+                continue
             with collecting(problems, node.place):
                 if isinstance(node, Reference):
                     links[id(node)] = self._link(node, its)

@@ -32,7 +32,7 @@ def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
             else:
                 yield line._replace(code=True)
                 yield from _code(opening, line.place, source)
-        elif verbatim := VERBATIM.fullmatch(line.text):
+        elif r"\begin" in line.text and (verbatim := VERBATIM.fullmatch(line.text)):
             yield from _verbatim(verbatim, line, source)
         else:
             yield line

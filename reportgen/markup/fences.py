@@ -154,9 +154,14 @@ def _in_our_syntax(lines: tuple[Line, ...]) -> list[Line]:
 
 def scan(lines: Iterable[Line], show_hidden: bool) -> list[Line]:
     """The lines to publish, without comments, and with their fences marked."""
+    return list(_scanned(tuple(lines), show_hidden))
+
+
+@lru_cache(4)
+def _scanned(lines: tuple[Line, ...], show_hidden: bool) -> list[Line]:
     scanner = _Scanner(("comment", *(() if show_hidden else HIDDEN)))
     with collecting(scanner.problems):
-        for line in _in_our_syntax(tuple(lines)):
+        for line in _in_our_syntax(lines):
             scanner.read(line)
         scanner.problems += [
             Problem(

@@ -24,7 +24,8 @@ _HIDE = _RESERVED | {ord(c): chr(0xE100 + ord(c)) for c in string.punctuation} |
 _SHOW = _RESERVED | {0xE100 + ord(c): c for c in string.punctuation + " "}
 
 
-_OWN_BRACE = re.compile(f"{VALUE.pattern}|{'{'.translate(_HIDE)}")
+_BRACE = "{".translate(_HIDE)
+_OWN_BRACE = re.compile(f"{VALUE.pattern}|{_BRACE}")
 
 
 def hidden(text: str) -> str:
@@ -47,6 +48,8 @@ def without_marks(text: str) -> str:
 
 def with_own_braces(text: str) -> str:
     """Gives back the braces that were hidden from Jinja alone, as in {#eq-x} or {{a}}; never a value's."""
+    if _BRACE not in text:
+        return text
     return _OWN_BRACE.sub(lambda found: found[0] if found[1] else "{", text)
 
 

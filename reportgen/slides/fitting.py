@@ -96,6 +96,9 @@ class Fitter:
         return sum(map(self._height, shown)) + GAP * max(len(shown) - 1, 0)
 
     def _height(self, block: Block) -> float:
+        return self.ruler.once(block, self.width, self._measured)
+
+    def _measured(self, block: Block) -> float:
         if isinstance(block, Equation | Table) and self.shrink(block) < SMALLEST_SHRINK:
             return math.inf
         match block:

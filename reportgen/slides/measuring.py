@@ -22,7 +22,7 @@ from reportgen.document.inline import (
     Styled,
     Verbatim,
 )
-from reportgen.document.nodes import Node, find
+from reportgen.document.nodes import N, Node, find
 from reportgen.fonts import advance
 from reportgen.problems import Place
 
@@ -60,8 +60,10 @@ class Ruler:
 
     def __init__(self, measure: Measure, nodes: Sequence[Node]) -> None:
         self._measure, self._nodes = measure, nodes
-        # Each try at a slide measures the same texts. One that is held keeps its id.
+        # Each try at a slide measures the same nodes. One that is held keeps its id.
         self._known: dict[tuple[int, bool], tuple[Inlines, list[list[Size]]]] = {}
+        self._columns: dict[int, tuple[Table, list[tuple[float, float]]]] = {}
+        self._heights: dict[tuple[int, float], tuple[Node, float]] = {}
 
     @cached_property
     def _formulas(self) -> dict[Formula, Size]:
@@ -73,6 +75,12 @@ class Ruler:
             formula: Size(size.width * SAFETY, size.height * 1.08)
             for formula, size in zip(places, sizes, strict=True)
         }
+
+    def once(self, node: N, width: float, height: Callable[[N], float]) -> float:
+        """The node's height at this width, found only the first time."""
+        if (key := (id(node), width)) not in self._heights:
+            self._heights[key] = node, height(node)
+        return self._heights[key][1]
 
     def formula(self, formula: Formula) -> Size:
         return self._formulas[formula]
@@ -148,6 +156,11 @@ class Ruler:
 
     def columns(self, table: Table) -> list[tuple[float, float]]:
         """Each column's narrowest and widest width."""
+        if id(table) not in self._columns:
+            self._columns[id(table)] = table, self._measured_columns(table)
+        return self._columns[id(table)][1]
+
+    def _measured_columns(self, table: Table) -> list[tuple[float, float]]:
         rows = [
             [self._cell(cell, row is table.head) for cell in row]
             for row in (table.head, *(row.cells for row in table.rows))

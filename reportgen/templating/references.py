@@ -1,5 +1,6 @@
 """A lecture's own `references`: each numbered as it is written, and the list at the end."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from markdown_it.tree import SyntaxTreeNode
@@ -45,15 +46,10 @@ def _cited(lines: list[Line]) -> set[str]:
 
 def _cited_in_secret(lines: list[Line], keys: Collection[str]) -> set[str]:
     """Parsing is slow, so it is done only where hidden blocks may cite."""
-
-    def mentions(lines: list[Line]) -> list[int]:
-        text = shield.revealed("\n".join(it.text for it in lines))
-        return [text.count(key) for key in keys]
-
-    if not any(mentions(lines)):
-        return set()
     whole, shown = scan(lines, show_hidden=True), scan(lines, show_hidden=False)
-    return set() if mentions(whole) == mentions(shown) else _cited(whole) - _cited(shown)
+    hidden = Counter(it.text for it in whole) - Counter(it.text for it in shown)
+    text = shield.revealed("\n".join(hidden))
+    return _cited(whole) - _cited(shown) if any(key in text for key in keys) else set()
 
 
 class NumberedWorks(Works):
@@ -64,7 +60,14 @@ class NumberedWorks(Works):
             key: Markup(shield.without_marks(" ".join(entry.split())))
             for key, entry in lecture.spec.references.items()
         }
-        secret = _cited_in_secret(lines, entries)
+        self._arrange(entries, (), lecture, theme)
+        # With the list, these are the lines that the parser gets, so one scan serves both.
+        if secret := _cited_in_secret(lines + self.listing, entries):
+            self._arrange(entries, secret, lecture, theme)
+
+    def _arrange(
+        self, entries: dict[str, Markup], secret: Collection[str], lecture: Lecture, theme: Theme
+    ) -> None:
         shown, hidden = ([key for key in entries if (key in secret) == it] for it in (False, True))
         self._numbers = {key: str(at) for at, key in enumerate(shown, 1)}
         self._numbers |= {key: f"S{at}" for at, key in enumerate(hidden, 1)}

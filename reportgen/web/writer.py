@@ -1,7 +1,7 @@
 """Writes a document for a browser."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from markupsafe import Markup
 
@@ -28,6 +28,7 @@ WIDE_SHARE = 0.85
 _IN_ADDRESS = {ord(sign): f"%{ord(sign):02X}" for sign in "%#'&\n"}
 
 
+@lru_cache(64)  # a lecture's charts outlive an edit
 def _drawn(chart: Chart, scale: float) -> Image:
     drawing = chart.drawing
     return Image(to_svg(drawing), ".svg", drawing.width * scale, drawing.height * scale)

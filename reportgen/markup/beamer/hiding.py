@@ -111,8 +111,11 @@ def _is_comment(source: Source, at: int, in_latex: bool, strict: bool) -> bool:
 def without_commented(lines: Iterable[Line]) -> Iterator[Line]:
     """A line that held only a comment goes whole, and so ends no paragraph or table."""
     source = Source(lines)
+    if not (stretches := list(commented(source))):
+        yield from source.lines
+        return
     marked = list(source.text)
-    for start, end in commented(source):
+    for start, end in stretches:
         marked[start:end] = _GONE * (end - start)
     for line, start in zip(source.lines, source.starts, strict=False):
         text = "".join(marked[start : start + len(line.text)])
