@@ -8,15 +8,20 @@ import os
 import pickle
 import time
 import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from platformdirs import user_cache_path
 
 from reportgen.release import key, product_key
 
+T = TypeVar("T")
 MAX_BYTES, MAX_DAYS = 100_000_000, 60
+# Our compiled templates serve every course. The other shelf holds what courses gave.
+TEMPLATES, WORK = "templates", "work"
 _ENTRY = ".kept"
 
 
@@ -28,7 +33,7 @@ def _path(shelf: str, origin: object) -> Path:
     return cache_folder() / shelf / f"{key(product_key(), origin)[:32]}{_ENTRY}"
 
 
-def recalled(shelf: str, origin: object) -> Any:
+def recalled(origin: object, shelf: str = WORK) -> Any:
     """What was made from `origin`, a value whose repr is its content; or else None."""
     try:
         # zlib's checksum tells a damaged or half-written entry.
@@ -37,11 +42,30 @@ def recalled(shelf: str, origin: object) -> Any:
         return None
 
 
-def keep(shelf: str, origin: object, value: object) -> None:
+def keep(origin: object, value: object, shelf: str = WORK) -> None:
     path = _path(shelf, origin)
-    with contextlib.suppress(OSError):
+    # Pickle has three ways to refuse what a user's template passed along, such as a macro.
+    with contextlib.suppress(OSError, pickle.PicklingError, TypeError, AttributeError):
         _make_room(path.parent)
-        path.write_bytes(zlib.compress(pickle.dumps(value), 1))
+        if len(data := pickle.dumps(value)) < MAX_BYTES / 20:
+            path.write_bytes(zlib.compress(data, 1))
+
+
+class Kept(Generic[T]):
+    """Values by their origin. The latest also stay in this process, for the preview's next edit."""
+
+    def __init__(self, in_memory: int) -> None:
+        self._size = in_memory
+        self._values: OrderedDict[Hashable, T] = OrderedDict()
+
+    def get(self, origin: Hashable, make: Callable[[], T]) -> T:
+        value = self._values.pop(origin) if origin in self._values else recalled(origin)
+        if value is None:
+            keep(origin, value := make())
+        self._values[origin] = value
+        if len(self._values) > self._size:
+            self._values.popitem(last=False)
+        return value
 
 
 @cache

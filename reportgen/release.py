@@ -13,7 +13,8 @@ from reportgen.resources import PACKAGE, TEMPLATES, installed_libraries
 # The libraries whose release can change an output.
 _LIBRARIES = re.compile(
     r"(babel|font\w+|jinja2|markdown_it_py|math_core|matplotlib|mdit_py_plugins|numpy|pydyf"
-    r"|pikepdf|pybtex|pylatexenc|pygments|pyphen|scipy|typst|uharfbuzz|weasyprint)-.*\.dist-info",
+    r"|pikepdf|pybtex|pydantic|pylatexenc|pygments|pyphen|python_calamine|pyyaml|scipy|typst"
+    r"|uharfbuzz|weasyprint)-.*\.dist-info",
     re.IGNORECASE,
 )
 

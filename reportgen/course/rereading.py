@@ -6,6 +6,7 @@ from reportgen.course.batches import Batch, is_batch, read_batch
 from reportgen.course.files import NamedFiles
 from reportgen.course.hashes import unchanged
 from reportgen.course.scenarios import EXAM, Scenario, kind_of, read_mapping, read_scenario
+from reportgen.kept import keep, recalled
 from reportgen.problems import Problem
 from reportgen.reading.files import Text
 from reportgen.reading.keywords import slug
@@ -13,7 +14,7 @@ from reportgen.reading.nodes import Entries
 
 
 class Reading:
-    """One reading of the course at `root`. It takes what it can from an `earlier` one."""
+    """One reading of the course at `root`. It takes what it can from an `earlier` one, or from the cache."""
 
     def __init__(self, root: Path, earlier: "Reading | None" = None) -> None:
         self.root = root
@@ -33,7 +34,9 @@ class Reading:
         self, path: Path, source: str, text: Text, problems: list[Problem]
     ) -> Scenario | Batch | Entries | None:
         """An exam stays as it was written. A batch's faulty variants go into `problems`."""
-        if (kept := self._earlier.get(text)) and unchanged(self.root, kept[1].read_so_far):
+        origin = ("scenario", text.name, text.content, source, self.root, path)
+        kept = self._earlier.get(text) or recalled(origin)
+        if kept and unchanged(self.root, kept[1].read_so_far):
             self._readers.append(kept[1])
             self.faultless[text] = kept
             return kept[0]
@@ -45,4 +48,5 @@ class Reading:
         item = read_batch(*where, problems) if is_batch(node) else read_scenario(*where)
         if item and len(problems) == known:
             self.faultless[text] = item, files
+            keep(origin, (item, files))
         return item

@@ -5,6 +5,7 @@ from typing import Any
 
 from reportgen.course.files import NamedFiles
 from reportgen.course.varying import read_explored
+from reportgen.kept import Kept
 from reportgen.kinds import KINDS, spec_of
 from reportgen.kinds.computed import Computed
 from reportgen.kinds.scenario import ScenarioSpec
@@ -15,10 +16,9 @@ from reportgen.reading.nodes import Entries, Rejected, place_of
 from reportgen.reading.paths import Key
 from reportgen.reading.spec import entry
 from reportgen.reading.yaml_tree import read_yaml
-from reportgen.recent import Recent
+from reportgen.release import key
 
-# The preview reads the whole course again after each edit.
-_results: Recent[Any] = Recent(32)
+_results: Kept[Any] = Kept(32)
 EXAM = "exam"
 FILE_KINDS = KINDS | Words(exam="prova|exame")
 EXAMPLE = "a scenario starts like this: kind: diagnostic, then prevalence: 2% on the next line"
@@ -43,7 +43,7 @@ class Scenario:
     def computed(self, keep: bool = False) -> Computed:
         """Results that are kept serve every later call, in any process that this is sent to."""
         if keep and not self._kept:
-            results = _results.get(repr(self.spec.content()), self.spec.compute)
+            results = _results.get(key("results", self.spec.content()), self.spec.compute)
             self._kept.append(Computed(self.spec, results))
         return self._kept[0] if self._kept else Computed.of(self.spec)
 

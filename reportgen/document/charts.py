@@ -52,13 +52,13 @@ class Chart:
 
     @cached_property
     def drawing(self) -> Drawing:
-        origin = (self.origin, self.slot)
-        drawing: Drawing | None = recalled("drawings", origin) if self.origin else None
+        origin = ("drawing", self.origin, self.slot)
+        drawing: Drawing | None = recalled(origin) if self.origin else None
         if not drawing:
             drawing = self.canvas().drawing()
             # The system's fonts may change unseen.
             if self.origin and not any(font_files_for(run.text) for run in drawing.runs):
-                keep("drawings", origin, drawing)
+                keep(origin, drawing)
         return drawing
 
 

@@ -10,8 +10,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.distributions import Beta, Distribution
 from reportgen.stats.roots import first_float
 

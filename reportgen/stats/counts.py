@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.bulky import bulky_property
 from reportgen.stats.roots import first_integer
 

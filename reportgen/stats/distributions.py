@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from reportgen.quantities import Inside
+from reportgen.stats import special
 from reportgen.stats.bulky import bulky_property
 from reportgen.stats.quadrature import Array, Panels
 

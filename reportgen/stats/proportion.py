@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from reportgen.quantities import as_fraction, plus
+from reportgen.stats import special
 from reportgen.stats.counts import BetaBinomial, Binomial
 from reportgen.stats.distributions import Beta, critical_z
 from reportgen.stats.intervals import Interval, around

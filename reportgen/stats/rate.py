@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from reportgen.quantities import as_fraction, given_if_short, plus
+from reportgen.stats import special
 from reportgen.stats.counts import CountDistribution, Sampling
 from reportgen.stats.distributions import Gamma, critical_z
 from reportgen.stats.elicitation import Family

@@ -7,13 +7,13 @@ from typing import Any
 
 from reportgen.document.charts import Chart
 from reportgen.document.content import Content
+from reportgen.kept import Kept
 from reportgen.markup.setting import CHART
-from reportgen.recent import Recent
 from reportgen.release import key
 from reportgen.templating.sections import Sections
 
 _ADDRESS = re.compile(rf"(?<={CHART})\d+")
-_written: Recent[tuple[str, list[Chart]]] = Recent(128)
+_written: Kept[tuple[str, list[Chart]]] = Kept(128)
 
 
 class RememberedSections(Sections):
@@ -23,7 +23,7 @@ class RememberedSections(Sections):
 
     def own(self, name: str, **extra: Any) -> str:
         markdown, charts = _written.get(
-            (self._key, self.theme, name), partial(self._alone, name, extra)
+            ("section", self._key, name), partial(self._alone, name, extra)
         )
         first = len(self.content.charts)
         self.content.charts += charts

@@ -10,7 +10,7 @@ from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
 from pydantic import BaseModel
 
-from reportgen.kept import keep, recalled
+from reportgen import kept
 from reportgen.markup import shield
 from reportgen.reading.files import Text
 from reportgen.resources import TEMPLATES
@@ -51,11 +51,11 @@ class CompiledTemplates(BytecodeCache):
         return self._setting, bucket.key, bucket.checksum
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        if code := recalled("templates", self._origin(bucket)):
+        if code := kept.recalled(self._origin(bucket), kept.TEMPLATES):
             bucket.bytecode_from_string(code)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        keep("templates", self._origin(bucket), bucket.bytecode_to_string())
+        kept.keep(self._origin(bucket), bucket.bytecode_to_string(), kept.TEMPLATES)
 
 
 class Sandbox(SandboxedEnvironment):

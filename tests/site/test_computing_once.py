@@ -32,10 +32,11 @@ LECTURE = '---\ntitle: A\nuses: {t: t}\n---\n## A\n{{ t.ppv }}\n\n{{ t.section("
 
 
 @pytest.fixture
-def computed(tmp_path):
+def computed(tmp_path, monkeypatch):
     """Runs the command, and gives how often each prevalence was computed."""
     script, log = tmp_path / "counting.py", tmp_path / "counting.log"
     script.write_text(COUNTING)
+    monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path / "cache"))
 
     def run(*arguments):
         log.write_text("")

@@ -1,7 +1,11 @@
 """What is kept between runs never changes a page, and nothing else is left behind."""
 
+import os
+import subprocess
+import sys
+
 import pytest
-from support import BRIEF, SCREENING, run_process, snapshot
+from support import BRIEF, COMMAND, SCREENING, run_process, snapshot
 
 from reportgen.preview.session import Session
 from reportgen.site.options import Options
@@ -28,13 +32,36 @@ def built(site, tmp_path, monkeypatch):
 def test_kept_work_gives_the_same_files_and_follows_every_edit(site, built, tmp_path):
     first = built("one")
     entries = snapshot(tmp_path / "one")
-    assert {name.split("/")[0] for name in entries} == {"drawings", "templates"}
+    assert {name.split("/")[0] for name in entries} == {"work", "templates"}
     assert built("one") == first
     assert snapshot(tmp_path / "one") == entries
     site.write("teste.yaml", SCREENING.replace("2%", "30%") + "publish: false\n")
     assert built("one") == built("two") != first
     site.write("course.yaml", "language: en")
     assert built("one") == built("three")
+
+
+def test_a_kept_scenario_follows_its_data_file(site, built):
+    site.write("cidades.yaml", BRIEF.replace("prevalence: 2%", "table: cidades.csv"))
+    pages = []
+    for prevalence in ("2%", "50%"):
+        site.write("cidades.csv", f"id,prevalence\nnatal,{prevalence}\nrecife,1%\n")
+        pages.append(built("one"))
+    assert pages[0] != pages[1] == built("two")
+
+
+def test_an_edit_to_a_lectures_prose_loads_no_statistics(site, tmp_path):
+    site.write("p.yaml", "kind: proportion\nn: 20\ny: 5\npriors: [{beta: [2, 8]}]\n")
+    lecture = '---\ntitle: A\nuses: {p: p}\n---\n## Um\n\n{{ p.section("posterior") }}\n\n'
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "check"]
+    imports = []
+    for word in ("Um.", "Dois."):
+        path = site.write("aula.md", lecture + word)
+        environment = os.environ | {"REPORTGEN_CACHE": str(tmp_path / "cache")}
+        done = subprocess.run([*command, path], capture_output=True, text=True, env=environment)
+        assert done.returncode == 0, done.stderr[-500:]
+        imports.append(done.stderr)
+    assert ["scipy.special" in it for it in imports] == [True, False]
 
 
 def test_a_constant_in_a_template_follows_the_scenarios_digits(site):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.approximations.summaries import Summary, summarise
 from reportgen.stats.approximations.target import (
     SHOWN_STEPS,

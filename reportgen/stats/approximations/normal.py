@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.approximations.summaries import Summary, effective_size, summarise_chain
 from reportgen.stats.approximations.target import SHOWN_STEPS, Array
 from reportgen.stats.intervals import Interval, equal_tails

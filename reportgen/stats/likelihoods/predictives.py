@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.distributions import Distribution
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
+from reportgen.stats import special
 from reportgen.stats.counts import CountDistribution, Sampling
 
 
