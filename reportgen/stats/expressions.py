@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reportgen.stats import special
 from reportgen.stats.expression_latex import Typesetter
 from reportgen.stats.expression_syntax import CONSTANTS, Node, plain_number, tree_of
 
@@ -119,21 +120,15 @@ def _power(a: _Value, b: _Value) -> _Value:
 
 
 def _gamma(x: Any) -> _Value:
-    from scipy import special
-
     return _from_log(special.gammasgn(x), special.gammaln(x), special.gamma(x))
 
 
 def _beta(a: _Value, b: _Value) -> _Value:
-    from scipy import special
-
     log = np.where((a.sign < 0) | (b.sign < 0), np.nan, special.betaln(a.plain, b.plain))
     return _from_log(1.0, log, np.nan)
 
 
 def _choose(n: _Value, k: _Value) -> _Value:
-    from scipy import special
-
     log = -np.log1p(n.plain) - special.betaln(k.plain + 1, n.plain - k.plain + 1)
     log = np.where((k.sign < 0) | (k.plain - n.plain >= 1), -np.inf, log)
     return _from_log(1.0, log, special.binom(n.plain, k.plain), n, k)
