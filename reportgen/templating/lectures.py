@@ -34,7 +34,7 @@ from reportgen.templating.sections import Sections
 from reportgen.templating.syntax import LECTURE
 from reportgen.templating.theme import Theme
 
-_SOLUTIONS = Words(hidden="oculta", shown="visível")
+_SOLUTIONS = Words(hidden="oculta|escondida", shown="visível|mostrada")
 
 
 class LiveScenario:
@@ -111,7 +111,9 @@ class LiveScenario:
         self, ask: Any = (), solution: str | None = None, statement: Any = None, *, draw: Any = None
     ) -> Markup:
         """The statement, the parts as in an exam (or the first three ready ones), and a solution."""
-        hidden = solution is None or _SOLUTIONS.read(solution) == "hidden"
+        if not (choice := _SOLUTIONS.find("hidden" if solution is None else solution)):
+            raise Invalid(f'solution is "{solution}"', 'write "hidden" or "shown"')
+        hidden = choice == "hidden"
 
         def exercise_on(sections: Sections) -> Exercise:
             return Exercise(sections, ask, statement, partial(_filled, sections))

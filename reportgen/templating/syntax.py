@@ -12,11 +12,13 @@ from reportgen.markup.beamer.hiding import commented
 from reportgen.markup.beamer.source import Source
 from reportgen.markup.lines import Line
 from reportgen.problems import Invalid
+from reportgen.templating.commas import check_commas
 
 LECTURE = "<lecture>"
 
 # A value opens with "{{ ". Without the space it must look like one, since x^{{2}} is LaTeX.
 _VALUE = r"""\{\{(?:-?\s|(?=[^\W\d]\w*(?:\.[^\W\d]|\s*\|\s*\w{3}|\(["']))|(?<![\w}^_${]\{\{)(?=[^{}\\]+\}\}))"""
+_TIGHT_COMMA = re.compile(r"\d,\d")
 _SHORTCODE = re.compile(r"\{\{<")
 _TAGS = re.compile(
     rf"""(?P<alone>^[ \t]*(?P<tag>\{{%[-+]?\ (?:(?!%\}}).)*?|\{{\#\s(?:(?!\#\}}).)*?)
@@ -47,7 +49,10 @@ class MarkdownSyntax(Extension):
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         if name == LECTURE:
             source = _SHORTCODE.sub(shield.hidden("{") + "{<", _with_inert_comments(source))
-        return _TAGS.sub(self._adjusted, source)
+        adjusted = _TAGS.sub(self._adjusted, source)
+        if name == LECTURE and any(_TIGHT_COMMA.search(it[0]) for it in _TAGS.finditer(source)):
+            check_commas(self.environment.lex(adjusted, name, filename), filename)
+        return adjusted
 
     @staticmethod
     def _adjusted(match: re.Match[str]) -> str:

@@ -178,6 +178,7 @@ def test_an_environment_needs_no_dollars(site):
         *((rf"x\sim {law}(2,3)", "2 3") for law in ("N", "U", r"\mathrm{Beta}", r"\text{Gama}")),
         *((f"{name}(0,5)", "0,5") for name in ("P", r"\text{Poisson}", r"\exp", r"\Gamma")),
         (r"N(0,5; 1,5)", "0,5 1,5"),
+        (r"N(0,5,\,1,5)", "0,5 1,5"),
         (r"0,1, 0,2, \dots", "0,1 0,2"),
     ],
 )

@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from support import BRIEF, run
+from support import BRIEF, page, run
 
 HEAD = "---\ntitle: A\nuses: {t: s}\n---\n"
 
@@ -35,6 +35,15 @@ def test_mistyped_dashes(site, dashes):
         ("{{ t.ppv() }}", "not a function"),
         ("{{ t.ppv x }}", "x does not belong"),
         ("{{ t.ppv + }}", "something is missing"),
+        ("{{ 1 - 0,95 }}", "write 0.95, or 0, 95 for two"),
+        ("{{ 0,05*2 }}", "write 0.05"),
+        ("{{ 1.000,5 }}", "write 1000.5"),
+        ("{{ log(2,5) }}", "write 2.5"),
+        ("{{ 2 * (0,5) }}", "write 0.5"),
+        ("{{ choose(4, (1 - 0,5)) }}", "write 0.5"),
+        ("{% for p in [0,1, 0,2] %}{% endfor %}", "write 0.1"),
+        ("{% set p = 0,5 %}", "write 0.5"),
+        ('{{ t.exercise(solution="talvez") }}', 'solution is "talvez"'),
     ],
 )
 def test_a_slip_in_a_lecture(site, body, said):
@@ -50,6 +59,16 @@ def test_braces_in_code_and_formulas_stay(site):
     body = "`{t.ppv}` $x_{t.a}$ {u.v} {{ t.ppv }} {{t.ppv}}\n\n```\n{t.ppv}\n```\n"
     site.write("a.md", HEAD + body)
     assert run("check", site.source).exit_code == 0
+
+
+def test_commas_that_part_whole_numbers_stay(site):
+    body = (
+        "{{ choose(6-1,2) }}, {{ [1,2,3] | sum }}, {{ [4,5] | sum }}, {{ '0,5' }}, "
+        "{% for a, b in [(2,3),(4,5)] %}{{ a * b }} {% endfor %}{% raw %}`{{ 0,5 }}`{% endraw %}"
+    )
+    site.write("a.md", f"---\ntitle: A\n---\n{body}\n")
+    site.html()
+    assert "10, 6, 9, 0,5, 6 20 {{ 0,5 }}" in page(site.out / "a/index.html").get_text()
 
 
 def test_an_accent_without_quotes(site):

@@ -11,7 +11,7 @@ Tokens = list[str]
 _TOKEN = re.compile(
     r"""\\[A-Za-z]+ | \\. | \s+ | \#\d
       | (?<![\d%])%[^\n]*\n
-      | (?<![\d,.^_])\d+(?:\.\d{3})*(?:,|\{,\})\d+(?!,?\d)  # perhaps a number with a decimal comma
+      | (?<![\d.^_])(?<![^\\],)\d+(?:\.\d{3})*(?:,|\{,\})\d+(?!,?\d)  # perhaps a decimal comma
       | (?<![^\W\d_])(?<![_^])[A-Za-z]*[À-ÖØ-öø-ž][A-Za-zÀ-ÖØ-öø-ž]*  # a word with accents
       | .""",
     re.VERBOSE | re.DOTALL,
