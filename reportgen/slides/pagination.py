@@ -67,11 +67,20 @@ class _Paginator:
                 both = replace(merged[-1], blocks=merged[-1].blocks + slide.blocks)
                 if both.anchor and both.section and not (following and following.section):
                     both.title, both.section = both.section, ()  # it is now its whole section
-                if self.whole(both):
+                goes_on = slide.title == merged[-1].title
+                if self.whole(both) or (goes_on and self._saves_a_page(merged[-1], slide, both)):
                     merged[-1] = both
                     continue
+                slide = replace(slide, continued=goes_on)
             merged.append(slide)
         return merged
+
+    def _saves_a_page(self, first: Slide, second: Slide, both: Slide) -> bool:
+        """What must be split anyway may as well start under what it follows."""
+        with collecting([]):
+            apart = [*self.pages(first), *self.pages(second)]
+            return len(apart) > 2 and len(list(self.pages(both))) < len(apart)
+        return False
 
     def pages(self, slide: Slide) -> Iterator[Slide]:
         if whole := self.whole(slide):

@@ -151,3 +151,10 @@ def test_a_footnote_sits_at_the_foot_of_a_short_slide(site):
     foot = pdf_text(site.out / "a/slides.pdf", "-x", "0", "-y", "460", "-W", "960", "-H", "45")
     assert "Rodapé" in foot
     assert "Texto" not in foot
+
+
+def test_questions_that_must_be_split_start_under_their_statement(site):
+    questions = "".join(f"- pergunta {n}\n" for n in range(15))
+    slides = slides_of(site, f"## A\nEnunciado.\n\n--- {{.joined}}\n{questions}")
+    assert [words(it.h2) for it in slides] == ["A", "A (cont.)"]
+    assert "Enunciado. pergunta 0" in words(slides[0])
