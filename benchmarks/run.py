@@ -18,6 +18,8 @@ import urllib.request
 from collections import defaultdict
 from pathlib import Path
 
+from pypdf import PdfReader
+
 from reportgen.output.pool import usable_cores
 from reportgen.resources import PACKAGE
 
@@ -49,6 +51,26 @@ print(sum(range(10)))
 ```
 
 The prose ends in """
+# About a page of a handout, once @ is a number.
+LECTURE_PAGE = r"""
+## Case @
+
+A sample of $n = @ + 20$ has $y = @$ successes. With a $\mathrm{Beta}(2, @)$ prior, the **posterior** is
+a beta too, and its mean lies between the prior's and the *observed* share, as in [case 1](#case-1).
+
+$$p(\theta \mid y) = \frac{\theta^{@ + 1} (1 - \theta)^{@ + 19}}{B(@ + 2, @ + 20)}$$
+
+- The prior counts as much as a few observations, so it matters less as the sample grows.
+- An interval holds 95% of the posterior, and a prediction averages over all of it.
+
+{{ t.table("inputs") }}
+
+::: callout
+Before you compute anything, guess the answer. Then say which assumption you trust least, and why.
+:::
+
+{{ t.figure("curves") }}
+"""
 LARGE = {
     "n-of-10-billion.yaml": "kind: proportion\nn: 10000000000\ny: 1700000000\ntheta0: 0.17",
     "grid-of-10001.yaml": "kind: discrete\ngrid: {from: 0, to: 1, step: 0.0001}\nbinomial: {n: 80, y: 19}",
@@ -227,6 +249,26 @@ def sliders(work, runs):
     print()
 
 
+def long_lecture(folder, cases):
+    emptied(folder).mkdir()
+    (folder / "t.yaml").write_text(HANDOUT + "prevalence: 0.011\n")
+    pages = "".join(LECTURE_PAGE.replace("@", str(case + 1)) for case in range(cases))
+    (folder / "a.md").write_text("---\ntitle: Long\nuses: {t: t}\n---\n" + pages)
+    return folder / "a.md"
+
+
+def long_pdfs(work, _runs):
+    print("| a lecture's PDF | pages | time | largest process |\n|---|---|---|---|")
+    for name, pages_a_case in (("handout", 1), ("slides", 2)):
+        for wanted in (50, 500):
+            source, out = long_lecture(work / "long", wanted // pages_a_case), emptied(work / "out")
+            options = ["-o", out, "--only", name, "--format", "pdf"]
+            seconds, peak = timed([*REPORTGEN, "build", source, *options])
+            pages = len(PdfReader(out / f"a/{name}.pdf").pages)
+            print(f"| {name} | {pages} | {seconds:.1f} s | {peak:.0f} MB |")
+    print()
+
+
 def on_their_own(work, runs):
     examples = HERE.parent / "scenarios"
     cases = {"`--help`": ["--help"], "`check`, the example course": ["check", examples]}
@@ -256,7 +298,14 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=3)
     cases = {
         case.__name__: case
-        for case in (side_by_side, prose_edits, numerical_against_conjugate, sliders, on_their_own)
+        for case in (
+            side_by_side,
+            prose_edits,
+            numerical_against_conjugate,
+            sliders,
+            long_pdfs,
+            on_their_own,
+        )
     }
     parser.add_argument("--only", choices=cases)
     asked = parser.parse_args()

@@ -1,7 +1,8 @@
 """The boxes that WeasyPrint has laid out. It has no public view of them, so only this file looks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element
 
 Colour = tuple[float, ...]
 
@@ -34,6 +35,23 @@ def _leaves(box: Any, in_footer: bool) -> Iterator[Leaf]:
         yield Leaf(right, bottom, getattr(box, "text", ""), image, in_footer, colour)
 
 
+def shown_on(page: Any, positions: Mapping[Element, int]) -> list[int]:
+    """The positions of those elements, none inside another, of which the page shows something."""
+
+    def within(box: Any) -> list[int]:
+        if box.element in positions:
+            return [positions[box.element]]
+        return [position for child in box.children for position in within(child)]
+
+    return within(page._page_box.children[0])  # noqa: SLF001
+
+
+def strings_set(page: Any) -> dict[str, str]:
+    """What the page leaves for later running heads, by the names that `string-set` gives."""
+    boxes = page._page_box.children[0].descendants()  # noqa: SLF001
+    return dict(pair for box in boxes if box.string_set for pair in box.string_set)
+
+
 class Strip(NamedTuple):
     """Content that no page break parts. Of its height, `figures` and `text` can be tightened."""
 
@@ -50,18 +68,21 @@ class Flow:
     # In CSS pixels: the space that a page break hides, above a heading and above the rest.
     ABOVE_HEADING, ABOVE_BLOCK = 26, 12
 
-    def __init__(self, pages: list[Any]) -> None:
-        sheets = [page._page_box for page in pages]  # noqa: SLF001
-        self.room: float = sheets[-1].height
-        self.foot: float = sheets[-1].margin_bottom
-        self._line_height = sheets[0].children[0].style["line_height"]
+    def __init__(self) -> None:
+        self.room = self.foot = 0.0
         # None where a theme gives lines a fixed height.
-        self.leading = self._line_height if isinstance(self._line_height, float) else None
+        self.leading: float | None = None
         self.strips: list[Strip] = []
         # How full each page is, and whether the author ended it.
         self.pages: list[tuple[float, bool]] = []
         self.figure_widths: dict[str, float] = {}
         self._glued = self._forced = False
+
+    def extend(self, pages: list[Any]) -> None:
+        sheets = [page._page_box for page in pages]  # noqa: SLF001
+        self.room, self.foot = sheets[-1].height, sheets[-1].margin_bottom
+        self._line_height = sheets[0].children[0].style["line_height"]
+        self.leading = self._line_height if isinstance(self._line_height, float) else None
         for sheet in sheets:
             first = next((it.element_tag for it in sheet.descendants() if _is_line(it)), "")
             hidden = self.ABOVE_HEADING if first in ("h2", "h3") else self.ABOVE_BLOCK

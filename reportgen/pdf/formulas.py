@@ -23,8 +23,9 @@ MATH_SCALE = 1.09
 # whoever places a page must not clip it.
 _MARGIN = 0.03 * EM
 _REMEMBERED = 20_000
-# Typst keeps every layout of a run in memory.
+# Typst keeps every layout of a compile in memory, until ten more compiles have not used it.
 _BATCH = 100
+_COMPILES_REMEMBERED = 10
 _TOO_DEEP = "this formula is nested too deeply to be set for print"
 
 Placed = Sequence[tuple[Formula, Place | None]]
@@ -63,7 +64,7 @@ def typeset(formulas: Placed) -> Typeset:
 
 def measure(formulas: Placed) -> list[Size]:
     """The sizes that `typeset` gives, without making the PDF."""
-    if len(_sizes) > _REMEMBERED:
+    if len(_sizes) > _REMEMBERED and any(formula not in _sizes for formula, _ in formulas):
         _sizes.clear()
     problems: list[Problem] = []
     new: dict[Formula, Place | None] = {}
@@ -74,6 +75,8 @@ def measure(formulas: Placed) -> list[Size]:
                 new.setdefault(formula, place)
     unknown = list(new.items())
     for start in range(0, len(unknown), _BATCH):
+        if start:
+            forget_layouts()
         problems += _measure(unknown[start : start + _BATCH])
     if problems:
         raise Refused(*problems)
@@ -91,11 +94,16 @@ def _measure(formulas: Placed) -> list[Problem]:
         reason = str(error).strip().splitlines()[0]
         message = f"this formula cannot be set for print: {reason}"
         return [Problem(_TOO_DEEP if "depth exceeded" in reason else message, formulas[0][1])]
-    _compiler([], []).compile(format="svg")  # only compiling makes Typst let go of old layouts
+    forget_layouts(1)  # a query does not count as a compile
     for (formula, _), (width, up, down) in zip(formulas, json.loads(answer), strict=True):
         box = (max(width, 0) + 2 * _MARGIN, up + down + 2 * _MARGIN, down + _MARGIN)
         _sizes[formula] = Size(*(round(length * MATH_SCALE / EM, 5) for length in box))
     return []
+
+
+def forget_layouts(compiles: int = _COMPILES_REMEMBERED) -> None:
+    for _ in range(compiles):
+        typst.Compiler(b"", font_paths=_fonts(())).compile(format="svg")
 
 
 @lru_cache(_REMEMBERED)

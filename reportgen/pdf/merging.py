@@ -1,152 +1,150 @@
-"""Finished PDFs bound into one, for printing. pikepdf does it many times faster than pure Python."""
+"""Finished PDFs bound into one, with only one of them open at a time."""
 
-import hashlib
 import io
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from reportgen.pdf.streaming import Copier, Output, reference
+
+
+class Spot(NamedTuple):
+    """A page, counted from 0, and how to show it, in PDF's words."""
+
+    page: int
+    view: str = "/Fit"
+
+
+class Bookmark(NamedTuple):
+    label: str
+    spot: Spot
+    level: int = 1
 
 
 def merged(
     parts: Iterable[tuple[str, bytes]], title: str, language: str, two_sided: bool = False
 ) -> bytes:
     """Each part gets a bookmark. `two_sided` starts each on a new sheet of paper."""
-    import pikepdf
-
     binding, bookmarks = Binding(), []
-    with binding.pdf as whole:
-        for name, data in parts:
-            first = len(whole.pages)
-            with pikepdf.open(io.BytesIO(data)) as part:
-                _resolve_links(part)
-                binding.append(part)
-            page = whole.pages[first]
-            bookmarks.append(pikepdf.OutlineItem(name, pikepdf.Array([page.obj, pikepdf.Name.Fit])))
-            if two_sided and len(whole.pages) % 2:
-                _, _, width, height = page.mediabox
-                whole.add_blank_page(page_size=(float(width), float(height)))
-        binding.finish(bookmarks, title, language)
-        return saved(whole)
+    for name, data in parts:
+        bookmarks.append(Bookmark(name, Spot(len(binding))))
+        binding.append(data)
+        if two_sided and len(binding) % 2:
+            binding.add_blank_page()
+    return binding.finish(bookmarks, title, language)
 
 
 class Binding:
-    """A PDF that grows by whole tagged PDFs."""
+    """A PDF that grows by whole tagged PDFs. Each is a branch of its tree of tags."""
 
     def __init__(self) -> None:
+        self._output = output = Output()
+        self._page_tree, self._tag_tree, self._top_tag = (output.reserve() for _ in range(3))
+        self._pages: list[int] = []
+        self._branches: list[int] = []
+        # For each page and link, the tags that own its content.
+        self._owners: list[int] = []
+        self._paper = b""
+        # By name: the targets of links that may lead from one part to another.
+        self.targets: dict[str, int] = defaultdict(output.reserve)
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    def append(self, data: bytes, stands_alone: bool = True) -> None:
+        """Parts that stand alone use the same names for their targets, and each means its own."""
         import pikepdf
 
-        self.pdf = pikepdf.new()
-        self._tags, self._resources = _Tags(self.pdf), _Resources()
+        with pikepdf.open(io.BytesIO(data)) as part:
+            copier, pages, tags = (
+                Copier(part, self._output),
+                list(part.pages),
+                part.Root.StructTreeRoot,
+            )
+            for page in pages:
+                page.StructParents += len(self._owners)
+                for link in page.get("/Annots", ()):
+                    link.StructParent += len(self._owners)
+                    if isinstance(name := link.get("/Dest"), pikepdf.String):
+                        link.Dest = (
+                            pikepdf.NameTree(part.Root.Names.Dests)[str(name)]
+                            if stands_alone
+                            else copier.stand_in(self.targets[str(name)])
+                        )
+            copier.redirect(part.Root.Pages, self._page_tree)
+            copier.redirect(tags, self._top_tag)
+            for resources in distinct_resources(pages):
+                copier.share(resources)
+            self._pages += [copier.copy(page.obj) for page in pages]
+            self._paper = pages[0].mediabox.unparse(resolved=True)
+            tags.K[0].S = pikepdf.Name.Part
+            self._branches.append(copier.copy(tags.K[0]))
+            self._owners += map(copier.copy, list(tags.ParentTree.Nums)[1::2])
 
-    def append(self, part: Any) -> None:
-        self._tags.renumber(part)
-        first = len(self.pdf.pages)
-        self.pdf.pages.extend(part.pages)
-        self._tags.append(part)
-        for resources in distinct_resources(self.pdf.pages[first:]):
-            self._resources.share_within(resources)
+    def add_blank_page(self) -> None:
+        self._pages.append(self._output.reserve())
+        keys = b"/Parent %s /MediaBox %s" % (reference(self._page_tree), self._paper)
+        self._output.write(self._pages[-1], b"<< /Type /Page %s /Resources << >> >>" % keys)
+
+    def place_targets(self, spots: Mapping[str, Spot]) -> None:
+        for name, number in self.targets.items():
+            page, view = spots[name]
+            self._output.write(number, b"[%s %s]" % (reference(self._pages[page]), view.encode()))
 
     def finish(
-        self, bookmarks: list[Any], title: str, language: str, authors: Sequence[str] = ()
-    ) -> None:
+        self, bookmarks: Iterable[Bookmark], title: str, language: str, authors: Sequence[str] = ()
+    ) -> bytes:
         import pikepdf
 
-        with self.pdf.open_outline() as outline:
-            outline.root.extend(bookmarks)
-        with self.pdf.open_metadata(set_pikepdf_as_editor=False) as metadata:
-            metadata["dc:title"], metadata["pdfuaid:part"] = title, "1"
-            if authors:
-                metadata["dc:creator"] = list(authors)
-        self.pdf.Root.Lang = language
-        self.pdf.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
-        self.pdf.Root.ViewerPreferences = pikepdf.Dictionary(DisplayDocTitle=True)
+        self._write_trees()
+        with pikepdf.new() as front:
+            copier = Copier(front, self._output)
+            copier.redirect(front.Root.Pages, self._page_tree)
+            with front.open_outline() as outline:
+                outline.root.extend(self._nested(bookmarks, copier))
+            with front.open_metadata(set_pikepdf_as_editor=False) as metadata:
+                metadata["dc:title"], metadata["pdfuaid:part"] = title, "1"
+                if authors:
+                    metadata["dc:creator"] = list(authors)
+            front.Root.StructTreeRoot = copier.stand_in(self._tag_tree)
+            front.Root.Lang = language
+            front.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
+            front.Root.ViewerPreferences = pikepdf.Dictionary(DisplayDocTitle=True)
+            return self._output.finish(copier.copy(front.Root), copier.copy(front.docinfo))
+
+    def _write_trees(self) -> None:
+        pages, branches = (b" ".join(map(reference, it)) for it in (self._pages, self._branches))
+        owners = b" ".join(b"%d %s" % (key, reference(it)) for key, it in enumerate(self._owners))
+        root, top = reference(self._tag_tree), reference(self._top_tag)
+        parents = reference(self._output.write_once(b"<< /Nums [%s] >>" % owners))
+        for number, keys in (
+            (self._page_tree, b"/Pages /Count %d /Kids [%s]" % (len(self), pages)),
+            (self._tag_tree, b"/StructTreeRoot /K %s /ParentTree %s" % (top, parents)),
+            (self._top_tag, b"/StructElem /S /Document /P %s /K [%s]" % (root, branches)),
+        ):
+            self._output.write(number, b"<< /Type %s >>" % keys)
+
+    def _nested(self, bookmarks: Iterable[Bookmark], copier: Copier) -> list[Any]:
+        """A bookmark goes under the last one that outranks it."""
+        import pikepdf
+
+        top: list[Any] = []
+        open_lists = [(0, top)]
+        for label, (page, view), level in bookmarks:
+            while open_lists[-1][0] >= level:
+                open_lists.pop()
+            how = pikepdf.Object.parse(f"[{view}]".encode()).as_list()
+            item = pikepdf.OutlineItem(
+                label, pikepdf.Array([copier.stand_in(self._pages[page]), *how])
+            )
+            open_lists[-1][1].append(item)
+            open_lists.append((level, item.children))
+        return top
 
 
 def distinct_resources(pages: Iterable[Any]) -> list[Any]:
     """Pages that WeasyPrint wrote together have the same ones."""
     return list({page.Resources.objgen: page.Resources for page in pages}.values())
-
-
-def links_of(part: Any) -> list[Any]:
-    return [link for page in part.pages for link in page.get("/Annots", ())]
-
-
-def _resolve_links(part: Any) -> None:
-    """Every part uses the same names for its targets, so a link must point at the page itself."""
-    import pikepdf
-
-    if inward := [link for link in links_of(part) if isinstance(link.get("/Dest"), pikepdf.String)]:
-        targets = pikepdf.NameTree(part.Root.Names.Dests)
-        for link in inward:
-            link.Dest = targets[str(link.Dest)]
-
-
-class _Tags:
-    """The whole's tree of tags, with a branch for each part."""
-
-    def __init__(self, whole: Any) -> None:
-        from pikepdf import Array, Dictionary, Name
-
-        self._whole = whole
-        root = whole.Root.StructTreeRoot = whole.make_indirect(Dictionary(Type=Name.StructTreeRoot))
-        self._document = root.K = whole.make_indirect(
-            Dictionary(Type=Name.StructElem, S=Name.Document, P=root, K=Array())
-        )
-        root.ParentTree = whole.make_indirect(Dictionary(Nums=Array()))
-        # Pairs: the number of a page or a link, counted from 0, and the tags that own its content.
-        self._owners = root.ParentTree.Nums
-
-    def renumber(self, part: Any) -> None:
-        taken = len(self._owners) // 2
-        for page in part.pages:
-            page.StructParents += taken
-        for link in links_of(part):
-            link.StructParent += taken
-
-    def append(self, part: Any) -> None:
-        import pikepdf
-
-        root = self._whole.copy_foreign(part.Root.StructTreeRoot)
-        branch = root.K[0]
-        branch.S, branch.P = pikepdf.Name.Part, self._document
-        self._document.K.append(branch)
-        for owner in list(root.ParentTree.Nums)[1::2]:
-            self._owners.extend([len(self._owners) // 2, owner])
-
-
-class _Resources:
-    """Keeps one copy of each font, formula and figure that several parts have."""
-
-    def __init__(self) -> None:
-        self._by_content: dict[bytes, Any] = {}
-        self._by_number: dict[tuple[int, int], Any] = {}
-
-    def share_within(self, holder: Any) -> None:
-        import pikepdf
-
-        entries = enumerate(holder) if isinstance(holder, pikepdf.Array) else holder.items()
-        for key, value in list(entries):
-            # These are long, and hold only numbers.
-            if key in ("/W", "/BBox", "/Matrix"):
-                continue
-            if isinstance(value, pikepdf.Array | pikepdf.Dictionary | pikepdf.Stream):
-                if value.is_indirect:
-                    holder[key] = self._shared(value)
-                else:
-                    self.share_within(value)
-
-    def _shared(self, value: Any) -> Any:
-        import pikepdf
-
-        if value.objgen not in self._by_number:
-            self.share_within(value)
-            content = (
-                value.stream_dict.unparse() + value.read_raw_bytes()
-                if isinstance(value, pikepdf.Stream)
-                else value.unparse(resolved=True)
-            )
-            digest = hashlib.sha256(content).digest()
-            self._by_number[value.objgen] = self._by_content.setdefault(digest, value)
-        return self._by_number[value.objgen]
 
 
 def saved(pdf: Any) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from reportgen.pdf.boxes import Leaf
 from reportgen.pdf.sheet import PlacedFormula, Sheet
@@ -12,31 +12,37 @@ from reportgen.slides.pagination import too_full
 # In CSS pixels: how near an edge of the page content may come.
 SIDE, FOOT = 16, 34
 
-Pages = list[tuple[Any, list[Leaf]]]
+
+class Inspected(NamedTuple):
+    """What is kept of a page, whose boxes are too large to keep."""
+
+    starts_slide: bool
+    cut_off: Leaf | None
 
 
-def _cut_off(page: Any, leaves: list[Leaf], foot: float) -> Leaf | None:
-    right, bottom = page.width - SIDE, page.height - foot
+def inspected(page: Any, leaves: list[Leaf], sheet: Sheet) -> Inspected:
+    """Slides have the ids slide-1, slide-2 and so on."""
+    right, bottom = page.width - SIDE, page.height - (FOOT if sheet.slides else 0)
     outside = (it for it in leaves if it.right > right or it.bottom > bottom)
-    return next((it for it in outside if not it.in_footer), None)
+    return Inspected(
+        any(re.fullmatch(r"slide-\d+[a-z]*", name) for name in page.anchors),
+        next((it for it in outside if not it.in_footer), None),
+    )
 
 
-def _too_full_slides(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
-    """Slides have the ids slide-1, slide-2 and so on. One that spills takes a second page."""
+def _too_full_slides(pages: list[Inspected], sheet: Sheet) -> Iterator[Problem]:
+    """A slide that spills takes a second page."""
     shown, faulty = -1, set()
-    for page, leaves in pages:
-        if any(re.fullmatch(r"slide-\d+[a-z]*", name) for name in page.anchors):
-            shown += 1
-        else:
-            faulty.add(shown)
-        if _cut_off(page, leaves, FOOT):
+    for starts_slide, cut_off in pages:
+        shown += starts_slide
+        if cut_off or not starts_slide:
             faulty.add(shown)
     return (too_full(*sheet.slides[slide]) for slide in sorted(faulty))
 
 
-def _runs_off(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
-    for number, (page, leaves) in enumerate(pages, 1):
-        if leaf := _cut_off(page, leaves, 0):
+def _runs_off(pages: list[Inspected], sheet: Sheet) -> Iterator[Problem]:
+    for number, (_, leaf) in enumerate(pages, 1):
+        if leaf:
             picture = sheet.pictures.get(leaf.image.partition("#")[0])
             if isinstance(picture, PlacedFormula):
                 what, place = "this formula", picture.place
@@ -46,6 +52,6 @@ def _runs_off(pages: Pages, sheet: Sheet) -> Iterator[Problem]:
             yield Problem(message, place, "use shorter words or fewer columns")
 
 
-def check_pages(pages: Pages, sheet: Sheet) -> None:
+def check_pages(pages: list[Inspected], sheet: Sheet) -> None:
     if problems := list((_too_full_slides if sheet.slides else _runs_off)(pages, sheet)):
         raise Refused(*problems)

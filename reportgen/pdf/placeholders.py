@@ -6,7 +6,7 @@ Typst's page, so the position, the clipping and the tag stay WeasyPrint's, and t
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from functools import cache
@@ -30,6 +30,7 @@ LONG_SIDE = 8000
 SMALLEST = 0.01
 # In ems. A wider equation is centred in what its numbers leave, not on the page.
 CENTRED_UP_TO = 30
+FORMULAS_AT_ONCE, FIGURES_AT_ONCE = 300, 100
 # Typst orders a font by first use. After a page with every digit, which is never shown,
 # documents that differ only in their numbers have the same fonts, and share them when merged.
 _FORMULA_DIGITS = Formula("<math><mn>0123456789</mn></math>", False)
@@ -46,16 +47,30 @@ class _Picture(NamedTuple):
     style: str
 
 
+def _in_batches(
+    make: Callable[[list[Any]], bytes], digits: Any, items: list[Any], size: int, aside: Executor
+) -> Iterator[tuple[Future[bytes], int]]:
+    """Each item's PDF and page. Typst's memory grows with what it sets at once."""
+    from reportgen.pdf.formulas import forget_layouts
+
+    for start in range(0, len(items), size):
+        batch = items[start : start + size]
+        pdf = aside.submit(make, [digits, *batch])
+        if len(items) > size:
+            aside.submit(forget_layouts)
+        yield from ((pdf, page) for page in range(1, len(batch) + 1))
+
+
 def _formulas(sheet: Sheet, aside: Executor) -> Iterator[tuple[str, _Picture]]:
     placed = {at: it for at, it in sheet.pictures.items() if isinstance(it, PlacedFormula)}
     if not placed:
         return
     from reportgen.pdf.formulas import measure, typeset
 
-    formulas = [(_FORMULA_DIGITS, None), *placed.values()]
-    sizes = measure(formulas)
-    pdf = aside.submit(lambda: typeset(formulas).pdf)
-    for page, (address, size) in enumerate(zip(placed, sizes[1:], strict=True), 1):
+    digits, formulas = (_FORMULA_DIGITS, None), list(placed.values())
+    sizes = measure([digits, *formulas])[1:]
+    pages = _in_batches(lambda it: typeset(it).pdf, digits, formulas, FORMULAS_AT_ONCE, aside)
+    for address, size, (pdf, page) in zip(placed, sizes, pages, strict=True):
         width, height = max(size.width, SMALLEST), max(size.height, SMALLEST)
         # The height follows from the shape, so a formula too wide for its column shrinks whole.
         style = f"width:{width:.3f}em;overflow:visible"
@@ -70,8 +85,8 @@ def _figures(sheet: Sheet, aside: Executor) -> Iterator[tuple[str, _Picture]]:
         return
     from reportgen.pdf.figures import figure_pages
 
-    pdf = aside.submit(figure_pages, [_FIGURE_DIGITS, *drawings.values()])
-    for page, (address, drawing) in enumerate(drawings.items(), 1):
+    pages = _in_batches(figure_pages, _FIGURE_DIGITS, [*drawings.values()], FIGURES_AT_ONCE, aside)
+    for (address, drawing), (pdf, page) in zip(drawings.items(), pages, strict=True):
         yield address, _at_own_size(pdf, page, drawing.width, drawing.height)
 
 
@@ -105,6 +120,7 @@ class Placeholders:
         self._pictures = dict(chain.from_iterable(kind(sheet, aside) for kind in kinds))
         # By address, with a number for each use: a formula may appear in several colours.
         self.files: dict[str, bytes] = {}
+        self._uses: dict[bytes, str] = {}
         self.descriptions_of_formulas: set[str] = set()
 
     def stand_in(self, root: Element) -> None:
@@ -116,6 +132,7 @@ class Placeholders:
             if picture := self._pictures.get(address):
                 use = f"{address}#{len(self.files)}"
                 self.files[use] = _empty_jpeg(use, picture.width, picture.height)
+                self._uses[self.files[use]] = use
                 # A formula may be only a space, and every image needs a description.
                 description = image.get("alt") or " "
                 style = f"{picture.style};{image.get('style', '')}"
@@ -141,7 +158,6 @@ class Placeholders:
         """Put the pictures into a pikepdf document. One that no page shows is left out."""
         import pikepdf
 
-        uses = {data: use for use, data in self.files.items()}
         with ExitStack() as opened:
 
             @cache
@@ -156,7 +172,7 @@ class Placeholders:
             for images in chain.from_iterable(map(_image_tables, distinct_resources(pdf.pages))):
                 for name, image in list(images.items()):
                     is_jpeg = image.get("/Filter") == "/DCTDecode"
-                    if is_jpeg and (use := uses.get(image.read_raw_bytes())):
+                    if is_jpeg and (use := self._uses.get(image.read_raw_bytes())):
                         address = use.partition("#")[0]
                         colour = colours.get(use) if self._is_formula(address) else None
                         images[name] = form(address, colour)

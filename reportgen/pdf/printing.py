@@ -12,16 +12,15 @@ from xml.etree.ElementTree import Element
 
 from reportgen.fonts import font_files_for
 from reportgen.pdf.balancing import Tightening, badness, remedy
-from reportgen.pdf.boxes import Flow, leaves
+from reportgen.pdf.boxes import Flow
 from reportgen.pdf.breaks import add_style, mark_breaks
 from reportgen.pdf.formulas import measure
-from reportgen.pdf.merging import saved
-from reportgen.pdf.overflow import check_pages
 from reportgen.pdf.pango import load_weasyprint, pango_missing
 from reportgen.pdf.placeholders import Placeholders
 from reportgen.pdf.sharing import share_styles
 from reportgen.pdf.sheet import PlacedFormula, Sheet
-from reportgen.pdf.volumes import written
+from reportgen.pdf.stretches import lay_out
+from reportgen.pdf.volumes import Printout
 from reportgen.problems import Invalid, Refused
 from reportgen.resources import FONTS, font_file
 
@@ -114,30 +113,44 @@ def _number_lists(root: Element) -> None:
             ordered.set("style", style + ordered.get("style", ""))
 
 
-def _laid_out(sheet: Sheet, placeholders: Placeholders) -> Any:
-    files = {address: data for address, data in sheet.pictures.items() if isinstance(data, bytes)}
-    source = load_weasyprint().HTML(string=sheet.html, url_fetcher=_fetcher(files))
-    placeholders.stand_in(source.etree_element)
-    files |= placeholders.files
-    _number_lists(source.etree_element)
+def _prepared(sheet: Sheet, placeholders: Placeholders) -> Element:
+    root: Element = (
+        load_weasyprint().HTML(string=sheet.html, url_fetcher=_fetcher({})).etree_element
+    )
+    placeholders.stand_in(root)
+    _number_lists(root)
     if sheet.is_handout:
-        mark_breaks(source.etree_element)
-    share_styles(source.etree_element, sheet.css)
-    document = source.render(_fonts(), stylesheets=[_stylesheet(sheet.css)])
-    if not sheet.is_handout or not (choice := remedy(flow := Flow(document.pages))):
-        return document
-    tighter = _tightened(source, sheet, flow, choice)
-    return tighter if badness(Flow(tighter.pages)) < badness(flow) else document
+        mark_breaks(root)
+    share_styles(root, sheet.css)
+    return root
 
 
-def _tightened(source: Any, sheet: Sheet, flow: Flow, choice: Tightening) -> Any:
-    for image in source.etree_element.iterfind(".//figure/div//img"):
-        if width := flow.figure_widths.get(image.get("src")):
+def _laid_out(root: Element, sheet: Sheet, placeholders: Placeholders, *css: str) -> Printout:
+    files = {address: data for address, data in sheet.pictures.items() if isinstance(data, bytes)}
+    fetcher = _fetcher(files | placeholders.files)
+    stylesheets = [_stylesheet(it) for it in (sheet.css, *css)]
+
+    def render(page: Element, *more_css: str) -> Any:
+        weasyprint = load_weasyprint()
+        source = weasyprint.HTML(string="", url_fetcher=fetcher)
+        source.etree_element.attrib, source.etree_element[:] = page.attrib, list(page)
+        more = [weasyprint.CSS(string=it, url_fetcher=fetcher) for it in more_css]
+        return source.render(_fonts(), stylesheets=stylesheets + more)
+
+    printout = Printout(sheet, placeholders)
+    printout.end_with(lay_out(root, sheet.css, render, printout.add))
+    return printout
+
+
+def _tighten(root: Element, flow: Flow, choice: Tightening) -> str:
+    """Shrinks the figures, and gives the styles that do the rest."""
+    for image in root.iterfind(".//figure/div//img"):
+        if width := flow.figure_widths.get(image.get("src", "")):
             add_style(image, f"width:{width * choice.figures:.2f}px;height:auto")
     css = f"@page {{ margin-bottom: {flow.foot - choice.foot:.2f}px }}"
     if flow.leading:
         css += f"body {{ line-height: {flow.leading * choice.leading:.3f} }}"
-    return source.render(_fonts(), stylesheets=[_stylesheet(sheet.css), _stylesheet(css)])
+    return css
 
 
 def print_pdf(sheet: Sheet) -> bytes:
@@ -145,13 +158,12 @@ def print_pdf(sheet: Sheet) -> bytes:
         raise Refused(pango_missing())
     with ThreadPoolExecutor(1) as aside, _failing_on_complaints():
         placeholders = Placeholders(sheet, aside)
-        document = _laid_out(sheet, placeholders)
-        pages = [(page, leaves(page)) for page in document.pages]
-        check_pages(pages, sheet)
-        pdf = written(document, placeholders.descriptions_of_formulas)
-    with pdf:
-        placeholders.swap(pdf, {leaf.image: leaf.colour for _, found in pages for leaf in found})
-        return saved(pdf)
+        root = _prepared(sheet, placeholders)
+        best = _laid_out(root, sheet, placeholders)
+        if sheet.is_handout and (choice := remedy(best.flow)):
+            tighter = _laid_out(root, sheet, placeholders, _tighten(root, best.flow, choice))
+            best = min(best, tighter, key=lambda it: badness(it.flow))
+        return best.finish()
 
 
 def try_out(sheet: Sheet, restyled: bool) -> None:

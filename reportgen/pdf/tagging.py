@@ -84,7 +84,7 @@ class _Tree:
 
         reference = tag.reference
         entries = [kid if isinstance(kid, int) else kid.reference for kid in kids]
-        # The shortest legal form: a merged PDF holds every part's tags in memory.
+        # The shortest legal form: tags are most of a PDF's objects.
         tag["K"] = entries[0] if len(entries) == 1 else pydyf.Array(entries)
         tag.pop("Type", None)
         for kid in kids:

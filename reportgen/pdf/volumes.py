@@ -4,70 +4,88 @@ For each tag, it lists all the pages that it is writing, which takes quadratic t
 """
 
 import io
-from collections.abc import Collection
 from typing import Any
 
-from reportgen.pdf.merging import Binding, links_of
+from reportgen.pdf.boxes import Colour, Flow, leaves
+from reportgen.pdf.merging import Binding, Bookmark, Spot, saved
+from reportgen.pdf.overflow import Inspected, check_pages, inspected
+from reportgen.pdf.placeholders import Placeholders
+from reportgen.pdf.sheet import PIXELS_PER_POINT, Sheet
 from reportgen.pdf.tagging import tidy_tags
+from reportgen.problems import Invalid
 
 PAGES_PER_VOLUME = 64
-POINTS_PER_PIXEL = 0.75
 
 
-def written(document: Any, formulas: Collection[str]) -> Any:
-    """WeasyPrint's document as an open pikepdf one. `formulas` are the formulas' descriptions."""
-    import pikepdf
+class Printout:
+    """One layout of a sheet, which comes as one or more of WeasyPrint's documents."""
 
-    open_headings: list[int] = []
+    def __init__(self, sheet: Sheet, placeholders: Placeholders) -> None:
+        self._sheet, self._placeholders = sheet, placeholders
+        self.flow = Flow()
+        self._inspected: list[Inspected] = []
+        self._colours: dict[str, Colour] = {}
+        self._binding = Binding()
+        self._anchors: dict[str, Spot] = {}
+        self._bookmarks: list[Bookmark] = []
+        self._open_headings: list[int] = []
 
-    def volume(pages: list[Any]) -> Any:
-        data = document.copy(pages).write_pdf(
-            finisher=lambda _, pdf: tidy_tags(pdf, formulas, open_headings),
+    def add(self, document: Any) -> None:
+        """It is written at once, so that its layout need not be kept."""
+        self._inspect(document.pages)
+        self._bind(document)
+
+    def end_with(self, document: Any) -> None:
+        """The last, and usually the only one, is written only if this layout is chosen."""
+        self._inspect(document.pages)
+        self._last = document
+
+    def finish(self) -> bytes:
+        check_pages(self._inspected, self._sheet)
+        if not len(self._binding) and len(self._last.pages) <= PAGES_PER_VOLUME:
+            return self._written(self._last)
+        self._bind(self._last)
+        if lost := [name for name in self._binding.targets if name not in self._anchors]:
+            raise Invalid(f"the PDF could not be made: a link leads to #{lost[0]}, which it lacks")
+        self._binding.place_targets(self._anchors)
+        about = self._last.metadata
+        return self._binding.finish(self._bookmarks, about.title or "", about.lang, about.authors)
+
+    def _inspect(self, pages: list[Any]) -> None:
+        if self._sheet.is_handout:
+            self.flow.extend(pages)
+        for page in pages:
+            number, found = len(self._inspected), leaves(page)
+            self._inspected.append(inspected(page, found, self._sheet))
+            self._colours |= {leaf.image: leaf.colour for leaf in found}
+            for name, (x, y, *_) in page.anchors.items():
+                self._anchors.setdefault(name, _spot(number, x, page.height - y))
+            for level, label, (x, y), _ in page.bookmarks:
+                self._bookmarks.append(Bookmark(label, _spot(number, x, page.height - y), level))
+
+    def _bind(self, document: Any) -> None:
+        for start in range(0, len(document.pages), PAGES_PER_VOLUME):
+            pages = document.pages[start : start + PAGES_PER_VOLUME]
+            # A link is kept only if its target is in the volume. The binding sets the true one.
+            for kind, name, *_ in (link for page in pages for link in page.links):
+                if kind == "internal":
+                    pages[0].anchors.setdefault(name, (0, 0, 0, 0))
+            self._binding.append(self._written(document.copy(pages)), stands_alone=False)
+
+    def _written(self, document: Any) -> bytes:
+        import pikepdf
+
+        formulas = self._placeholders.descriptions_of_formulas
+        data = document.write_pdf(
+            finisher=lambda _, pdf: tidy_tags(pdf, formulas, self._open_headings),
             pdf_variant="pdf/ua-1",
             uncompressed_pdf=True,  # pikepdf compresses it
         )
-        return pikepdf.open(io.BytesIO(data))
-
-    if len(document.pages) <= PAGES_PER_VOLUME:
-        return volume(document.pages)
-    targets = _targets(document.pages)
-    binding, names = Binding(), []
-    for start in range(0, len(document.pages), PAGES_PER_VOLUME):
-        pages = document.pages[start : start + PAGES_PER_VOLUME]
-        # A link is kept only if its target is in the volume. The true one is set below.
-        for _, name, *_ in (link for page in pages for link in page.links):
-            if name in targets:
-                pages[0].anchors.setdefault(name, (0, 0, 0, 0))
-        with volume(pages) as part:
-            for link in links_of(part):
-                names.append(str(link.get("/Dest", "")))
-                if names[-1]:
-                    del link["/Dest"]
-            binding.append(part)
-    pdf = binding.pdf
-    bound = list(pdf.pages)
-
-    def destination(page: int, x: float, y: float) -> Any:
-        return pikepdf.Array([bound[page].obj, pikepdf.Name.XYZ, x, y, 0])
-
-    def bookmark(label: str, target: Any, children: list[Any], _state: str) -> Any:
-        item = pikepdf.OutlineItem(label, destination(*target))
-        item.children.extend(bookmark(*child) for child in children)
-        return item
-
-    for link, name in zip(links_of(pdf), names, strict=True):
-        if name:
-            link.Dest = destination(*targets[name])
-    tree = document.make_bookmark_tree(POINTS_PER_PIXEL, transform_pages=True)
-    about = document.metadata
-    binding.finish([bookmark(*it) for it in tree], about.title or "", about.lang, about.authors)
-    return pdf
+        with pikepdf.open(io.BytesIO(data)) as pdf:
+            self._placeholders.swap(pdf, self._colours)
+            return saved(pdf)
 
 
-def _targets(pages: list[Any]) -> dict[str, tuple[int, float, float]]:
-    """Each anchor's first page, and its place there in points from the bottom left."""
-    return {
-        name: (number, x * POINTS_PER_PIXEL, (page.height - y) * POINTS_PER_PIXEL)
-        for number, page in reversed(list(enumerate(pages)))
-        for name, (x, y, *_) in page.anchors.items()
-    }
+def _spot(page: int, x: float, y: float) -> Spot:
+    """From CSS pixels, counted from the bottom left."""
+    return Spot(page, f"/XYZ {x / PIXELS_PER_POINT:.3f} {y / PIXELS_PER_POINT:.3f} 0")

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from support import EXAMPLES, SCREENING, Site, pdf_text, run
 
+from reportgen.pdf import stretches
 from reportgen.pdf.merging import merged
 
 LECTURE = """---
@@ -55,7 +56,9 @@ def built(tmp_path_factory):
         f"## T{n}\n\n### Sub\n\n[Ir](#t{71 - n}) $x_{{{n}}}$\n\n" for n in range(1, 71)
     )
     site.write("longa.md", "---\ntitle: Longa\n---\n" + slides)
-    site.build()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stretches, "ELEMENTS_PER_STRETCH", 200)
+        site.build()
     parts = [(name, (site.out / "aula/slides.pdf").read_bytes()) for name in "abc"]
     (site.out / "three.pdf").write_bytes(merged(parts, "Três", "pt-BR", two_sided=True))
     return site.out
@@ -93,6 +96,14 @@ def test_each_piece_of_a_merged_pdf_is_owned_by_a_tag_on_its_page(built):
             for mark, tag in enumerate(tags):
                 assert tag.Pg.objgen == page.objgen
                 assert mark in ([tag.K] if isinstance(tag.K, int) else list(tag.K))
+
+
+def test_text_that_looks_like_pdf_syntax_survives_merging(built):
+    name = "a) 12 0 R (\\ é"
+    data = merged([(name, (built / "aula/handout.pdf").read_bytes())], name, "pt-BR")
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        assert not pdf.check_pdf_syntax()
+        assert pdf.open_outline().root[0].title == pdf.docinfo.Title == name
 
 
 def test_parts_share_their_fonts(built):
