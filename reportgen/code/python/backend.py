@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 from matplotlib import ticker
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -85,14 +84,14 @@ def save(figure: Figure, path: Path, commas: bool) -> None:
     if figure.get_layout_engine() is None and vars(figure.subplotpars) == vars(SubplotParams()):
         with warnings.catch_warnings(action="ignore"):
             figure.tight_layout(pad=0.4, h_pad=1.2, w_pad=1.2)
-    with matplotlib.rc_context({"pdf.fonttype": 42}):
-        figure.savefig(
-            path,
-            backend="pdf",
-            dpi=200,
-            bbox_inches="tight",
-            pad_inches=0.04,
-            metadata={"CreationDate": None},
-        )
+    # Type 3 fonts, the default, are text too. Type 42 would cost four times the rest of the figure.
+    figure.savefig(
+        path,
+        backend="pdf",
+        dpi=200,
+        bbox_inches="tight",
+        pad_inches=0.04,
+        metadata={"CreationDate": None},
+    )
     for put, formatter in restore:
         put(formatter)
