@@ -1,12 +1,14 @@
 """bookdown's text references: a paragraph `(ref:name) words` is the caption `(ref:name)`."""
 
 import re
+from collections import defaultdict
 from itertools import takewhile
 
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import Line
 
-_DEFINITION = re.compile(r"(\(ref:[\w/-]+\)) +\S")
+_NAME = re.compile(r"\(ref:[\w/-]+\)")
+_DEFINITION = re.compile(rf"({_NAME.pattern}) +\S")
 _CAPTION = re.compile(r"[ >]*(?:!\[|: )")
 
 
@@ -15,15 +17,18 @@ def with_text_references(lines: list[Line]) -> list[Line]:
         return lines
     # Words that are hidden or commented out must not reach a caption that students see.
     public = {it.place for it in scan(lines, show_hidden=False)}
+    captions = defaultdict(list)
+    for at, line in enumerate(lines):
+        for name in _NAME.findall(line.text) if _CAPTION.match(line.text) else ():
+            captions[name].append(at)
     lines = list(lines)
     for start, line in enumerate(lines):
         if not (found := _DEFINITION.match(line.text)) or line.place not in public:
             continue
         name = found[1]
-        users = [at for at, it in enumerate(lines) if name in it.text and _CAPTION.match(it.text)]
-        if not users:
+        if not (users := captions.pop(name, None)):
             continue
-        paragraph = list(takewhile(_is_prose, lines[start:]))
+        paragraph = list(takewhile(_is_prose, (lines[at] for at in range(start, len(lines)))))
         words = " ".join(it.text for it in paragraph).removeprefix(name).strip()
         lines[start : start + len(paragraph)] = [it._replace(text="") for it in paragraph]
         for at in users:

@@ -2,14 +2,18 @@
 # whatever lies between a chunk's marks was written as is.
 
 set_aside <- function(kind, ...) {
-  state$aside[[length(state$aside) + 1]] <- list(kind = kind, ...)
-  sprintf("\001%d\002", length(state$aside))
+  state$marks <- state$marks + 1L
+  mark <- sprintf("\001%d\002", state$marks)
+  assign(mark, list(kind = kind, ...), envir = state$aside)
+  mark
 }
 
 without_colours <- function(text) gsub("\033\\[[0-9;]*m", "", text)
 
 output_hooks <- function() {
-  state$aside <- list()
+  # A list would be copied whole for each output.
+  state$aside <- new.env()
+  state$marks <- 0L
   state$figures <- 0
   text_hook <- function(kind) function(x, options) {
     if (kind == "printed" && identical(options$results, "asis")) return(x)
@@ -49,10 +53,10 @@ undated <- function(bytes) {
 chunk_outputs <- function(text, options) {
   text <- paste(text, collapse = "")
   marks <- gregexpr("\001[0-9]+\002", text)
-  numbers <- as.integer(gsub("[^0-9]", "", regmatches(text, marks)[[1]]))
+  aside <- unname(mget(regmatches(text, marks)[[1]], envir = state$aside))
   between <- regmatches(text, marks, invert = TRUE)[[1]]
   outputs <- do.call(c, lapply(seq_along(between), function(at) {
-    c(written_outputs(between[at]), if (at <= length(numbers)) state$aside[numbers[at]])
+    c(written_outputs(between[at]), if (at <= length(aside)) aside[at])
   }))
   outputs <- Filter(function(output) output$kind != "source" || nzchar(output$text), outputs)
   if (isTRUE(options$collapse)) Reduce(collapse_into, outputs, list()) else outputs
