@@ -12,6 +12,7 @@ from reportgen.reading.files import Text
 
 _START = re.compile(r"(?m)(?:^|(?<=\}))[ \t]*@[ \t]*(\w+)\s*[{(]\s*([^\s,={}]*)")
 _COMMENT = re.compile(r"(?m)^[ \t]*%.*")
+_WORD = re.compile(r'[^\s"#,={}()]+')
 MONTHS_PT = ("jan", "fev", "mar", "abr", "mai", "jun", "jul", "ago", "set", "out", "nov", "dez")
 _MONTHS = {name: name for name in MONTHS_PT} | month_names
 
@@ -41,12 +42,14 @@ class Library:
                 line, last = line + content.count("\n", last, start.start()), start.start()
                 source = Source(content[last:end], file.place(line))
                 if start[1].lower() == "string":
-                    self._macros = self._parsed(source).macros
+                    self._macros.update(self._parsed(source).macros.items_lower())
                 elif start[1].lower() not in ("comment", "preamble"):
                     self.sources.setdefault(start[2], []).append(source)
 
     def _parsed(self, source: Source) -> Any:
-        parser = Parser(macros=self._macros)
+        # A parser copies its macros, and a list of journals defines thousands.
+        words = _WORD.findall(source.text.lower())
+        parser = Parser(macros={it: self._macros[it] for it in words if it in self._macros})
         try:
             parser.parse_string(source.text)
         except PybtexError as error:

@@ -124,6 +124,8 @@ def _record(entry: Entry, language: str) -> dict[str, Any]:
         address = address or verbatim("howpublished")
     else:
         issuer = issuer or text("howpublished")
+    if "arxiv" in raw("archiveprefix", "eprinttype").lower() and raw("eprint") and not raw("doi"):
+        address = address or f"arxiv.org/abs/{verbatim('eprint').removeprefix('arXiv:')}"
     if address and not re.match(r"\w+://", address):
         address = f"https://{address}"
     place = text("address", "location")
@@ -135,16 +137,19 @@ def _record(entry: Entry, language: str) -> dict[str, Any]:
         edition=re.sub(r"^(\d+)\D*$", r"\1", text("edition")),
     )
     degree = raw("type") or entry.type
+    date = _date(raw("date", "year"), raw("month") if holder == "periodical" else "")
+    # Words such as "no prelo" may stand for the year.
+    status = text("year").capitalize() if not date and re.search(r"\w{3}", raw("year")) else ""
     own = _present(
         type=kind,
         title=": ".join(filter(None, (text("title"), text("subtitle")))),
         author=_authors(entry.persons.get("author", [])),
-        date=_date(raw("date", "year"), raw("month") if holder == "periodical" else ""),
+        date=date,
         page_range=holder and re.sub(r"\s*[-–—]+\s*", "-", text("pages")),
         url=address and _present(value=address, date=_date(raw("urldate"))),
         serial_number=_present(doi=re.sub(r"^https?://(dx\.)?doi\.org/", "", verbatim("doi"))),
         genre=_DEGREES[degree][language] if degree in _DEGREES else text("type"),
-        note=text("note"),
+        note=". ".join(filter(None, (text("note"), status))),
     )
     title = f"{{{container}}}"  # or APA would write "Anais Do"
     return own | ({"parent": {"type": holder, "title": title} | whole} if container else whole)

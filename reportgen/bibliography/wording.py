@@ -26,7 +26,7 @@ def _forms(citation: Citation, item: Cited) -> tuple[str, ...]:
     """Only those that are needed, since each costs Typst time."""
     if item.bare or citation.form == "year":
         return "normal", "prose", "author"
-    return (citation.form if citation.form in ("prose", "author") else "normal",)
+    return ("normal",) if citation.form not in ("prose", "author") else ("normal", citation.form)
 
 
 def worded(
@@ -41,12 +41,14 @@ def worded(
         whole = plain(shown)
         if citation.form == "normal" and whole[:1] + whole[-1:] in ("()", "[]"):
             brackets = whole[0], whole[-1]
-        if others:
+        if len(others) == 2:
             prose, author = map(plain, others)
             dated = prose.removeprefix(author).strip()
             shown = _linked(item, dated[1:-1] if dated[:1] in "([" else dated)
-        elif citation.form in ("prose", "author"):
-            shown = _in_a_sentence(shown, in_portuguese)
+        elif others:
+            # Of a work with no author, only the normal form has the title.
+            is_named = plain(others[0])[:1] not in ("", "(")
+            shown = _in_a_sentence(others[0], in_portuguese) if is_named else shown
         elif brackets[0]:
             shown = _unbracketed(shown)
         text += [PlainText("; " * bool(text) + f"{item.prefix} " * bool(item.prefix)), *shown]

@@ -17,6 +17,11 @@ BIB = r"""% Encoding: Cp1252
 @phdthesis{t, author={da Silva, Ana}, title={Priori}, school={USP}, address={São Paulo}, year=2010}
 @book{broken, title={Aberto, year=1}
 @book{f, author={Rui Costa Filho and Ana Neto}, title={Dois}, year=2001}
+@String{Sinape-2.0 = JR # " Nova"}
+@article{n, title={Editorial}, journal=sinape-2.0, year=2002}
+@article{pre, author={Li, X.}, title={Pre}, year={no prelo}, eprint={2001.00001},
+  archivePrefix={arXiv}}
+@inbook{part, author={Box, G.}, title={Livro}, pages={10--20}, publisher={W}, year=1976}
 """
 
 
@@ -49,6 +54,21 @@ def test_a_word_of_kinship_goes_with_the_surname(site):
     main = cite(site, "@f")
     assert "Costa Filho e Neto (2001)" in words(main)
     assert words(main.select_one("#ref-f")).startswith("COSTA FILHO, Rui; NETO, Ana.")
+
+
+@pytest.mark.parametrize("head", ["", "language: en\n"])
+def test_a_work_with_no_author_is_cited_by_its_title(site, head):
+    main = cite(site, "Ver @n", head=head)
+    assert "Editorial" in words(main.select_one("p:has(a[href='#ref-n'])"))
+    assert "Revista de Estatística Nova" in words(main.select_one("#ref-n"))
+
+
+def test_an_entry_keeps_what_leads_to_its_work(site):
+    main = cite(site, "[@pre; @part]")
+    assert words(main.select_one("#ref-part")).endswith("W, 1976. p. 10–20.")
+    assert words(main.select_one("#ref-pre")).endswith(
+        "No prelo. Disponível em: https://arxiv.org/abs/2001.00001."
+    )
 
 
 def test_apa_under_the_lecturers_heading(site):
