@@ -104,6 +104,9 @@ class Labels:
         for spelling in (label, label.replace(":", "-", 1).replace("tab-", "tbl-", 1)):
             if spelling in self.by_label:
                 return self.by_label[spelling]
+        # The first of a chunk's several figures has the chunk's label, where Quarto adds -1.
+        if label.endswith("-1") and f"{label[:-2]}-2" in self.by_label:
+            return self.by_label.get(label[:-2])
         prefix, _, name = label.rpartition(":")
         if not prefix:
             heading = self.by_anchor.get(slug(name))

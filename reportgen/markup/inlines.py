@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
+from reportgen.course.images import Image
 from reportgen.document.citations import Citation
 from reportgen.document.inline import (
     Inline,
@@ -32,7 +33,7 @@ from reportgen.markup.setting import CHART, Setting
 from reportgen.problems import Invalid, Place, Problem, collecting
 from reportgen.reading.keywords import slug
 
-_IMAGE_KEYS = ("width", "height", "fig-alt", "fig-align", "fig-pos", "out.width")
+_IMAGE_KEYS = ("width", "height", "scale", "fig-alt", "fig-align", "fig-pos", "out.width")
 _ONLY_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 _SPANS = {"underline": "u", "mark": "mark", "alert": "strong", "smallcaps": "smallcaps"}
 
@@ -160,8 +161,18 @@ def _described(picture: Picture, attributes: Attributes) -> Picture:
     width = read_share(written) if (written := attributes.get("width", "out.width")) else 0
     if not width and (height := attributes.get("height")):
         width = min(read_share(height) * picture.aspect, 1)
+    if not width and (scale := attributes.get("scale")):
+        width = _scaled(picture, scale)
     alt = shield.revealed(attributes.get("fig-alt")) or picture.alt
     return replace(picture, width=width, alt=alt, label=attributes.id)
+
+
+def _scaled(picture: Picture, scale: str) -> float:
+    """The share of the text's width that a multiple of an image's own size takes."""
+    factor = float(scale) if re.fullmatch(r"\d{0,3}\.?\d{1,3}", scale) else 0
+    if not (factor and isinstance(picture.source, Image)):
+        raise Invalid(f"this image cannot have the scale {scale}", "give it a width, like 40%")
+    return read_share(f"{factor * picture.source.width:f}px")
 
 
 def _colour(written: str) -> str:

@@ -20,6 +20,7 @@ from reportgen.kinds.computed import Computed
 from reportgen.kinds.results import plain
 from reportgen.markup.fences import scan
 from reportgen.markup.lines import Line
+from reportgen.markup.openings import NAMES
 from reportgen.problems import Invalid, Place, Problem, Refused, collecting
 from reportgen.reading.files import Text
 from reportgen.templating.lectures import LectureSurroundings
@@ -158,6 +159,9 @@ def _is_ours(piece: _Piece) -> bool:
 
 def _foreign(piece: _Piece) -> list[str]:
     language, chunk = piece.written.language, piece.chunk
+    if name := NAMES.find(language):
+        hint = f"write ::: {name} before its text, and ::: after it"
+        raise Invalid(f"a {language} is a block, and no chunk", hint, place=piece.place)
     if not is_off(chunk, "eval"):
         hint = f"only R and Python are; to show its code, give it eval=FALSE or open it with ```{language}"
         raise Invalid(f"a {language} chunk cannot be run", hint, place=piece.place)

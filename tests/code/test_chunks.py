@@ -197,6 +197,16 @@ def test_subcaptions_make_one_figure(site, language, code):
     assert "Veja Figura 1(b)." in text
 
 
+def test_a_chunks_figures_are_cited_as_in_quarto(site):
+    body = chunk("r", "#| label: fig-a", "#| fig-cap: [Uma, Outra]", "plot(1)", "plot(2)")
+    assert "Figura 1, Figura 2." in words(built(site, body + "\n@fig-a-1, @fig-a-2.\n"))
+
+
+@pytest.mark.parametrize("name", ["theorem", "solution"])
+def test_bookdowns_chunk_for_a_block_is_refused_with_its_remedy(site, name):
+    assert f"write ::: {name}" in refused(site, chunk(f"{name}, eval=FALSE", "x"), "--run-code")
+
+
 def test_a_text_reference_is_a_caption(site):
     body = "(ref:a) Traço de\n`r 1 + 1` *cadeias*.\n\n::: solution\n(ref:b) segredo\n:::\n\n"
     main = built(site, body + chunk('r, fig.cap=c("(ref:a)", "(ref:b)")', "plot(1)", "plot(2)"))

@@ -1,5 +1,8 @@
 """A Beamer file pasted whole, with its preamble and its comments."""
 
+import re
+
+import PIL.Image
 import pytest
 from support import page, words
 
@@ -139,3 +142,16 @@ def test_a_switch_may_be_written_like_a_command(site):
 )
 def test_white_text_is_refused(site, text):
     assert "::: solution" in site.problems(f"---\ntitle: A\n---\n{text}\n", "a.md")
+
+
+def test_a_scale_is_a_multiple_of_the_images_own_size(site):
+    """At 96 pixels an inch, half of 960 pixels is 12.7 cm, of a text 16 cm wide."""
+    PIL.Image.new("RGB", (960, 96)).save(site.source / "f.png")
+    lecture = "---\ntitle: A\n---\n\\paragraph{Um} x\n\n\\includegraphics[scale=.5]{f}\n"
+    site.write("a.md", lecture)
+    site.html()
+    main = page(site.out / "a/index.html").main
+    assert main.strong.text == "Um"
+    percent = re.search(r"width: *([\d.]+)%", main.img["style"])[1]
+    assert float(percent) == pytest.approx(100 * 12.7 / 16, abs=0.5)
+    assert "scale 0" in site.problems(lecture.replace(".5", "0"), "a.md")

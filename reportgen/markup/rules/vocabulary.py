@@ -4,7 +4,7 @@ from reportgen.markup.latex.lengths import SIZES
 
 # Each takes one argument. Without a style, the text stands as it is.
 STYLES = {
-    **dict.fromkeys(("textbf", "alert", "structure"), "strong"),
+    **dict.fromkeys(("textbf", "alert", "structure", "paragraph"), "strong"),
     **dict.fromkeys(("emph", "textit", "textsl"), "em"),
     **dict.fromkeys(("underline", "uline"), "u"),
     **dict.fromkeys(("text", "textrm", "textsf", "textup", "textmd", "textnormal", "mbox"), ""),
@@ -71,6 +71,7 @@ HINTS = {
     **dict.fromkeys(
         ("definecolor", "colorlet"), r"remove it, and write \textcolor[HTML]{1F77B4}{…}"
     ),
+    **dict.fromkeys(("fbox", "framebox", "colorbox", "fcolorbox"), r"use \hl{…} or ::: callout"),
     "graphicspath": "remove it, and name each image with its folder",
     "frame": r"write \begin{frame} and \end{frame}",
     "bibitem": "put the works in a .bib file, and name it in the front matter's bibliography",
