@@ -155,3 +155,24 @@ def test_a_scale_is_a_multiple_of_the_images_own_size(site):
     percent = re.search(r"width: *([\d.]+)%", main.img["style"])[1]
     assert float(percent) == pytest.approx(100 * 12.7 / 16, abs=0.5)
     assert "scale 0" in site.problems(lecture.replace(".5", "0"), "a.md")
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("{\\small\n$$x$$\n}", "$$x$$"),
+        ("\\begin{small}{\\tiny\nx}\\end{small}", "x"),
+        (r"{\centering\includegraphics{f}}", r"\includegraphics{f}"),
+        (r"{\setlength{\tabcolsep}{2pt} x}", "x"),
+        (r"\begin{enumerate}[<+->][(i)] \item x \end{enumerate}", "(i) x"),
+    ],
+)
+def test_no_brace_or_option_is_left_as_text(source, text):
+    assert shown(source) == text
+
+
+@pytest.mark.parametrize("looks", [(r"{\small", "}"), (r"\begin{small}", r"\end{small}")])
+def test_a_caption_is_the_tables_through_a_change_of_size(looks):
+    inner = r" \begin{tabular}{l} a \end{tabular} \caption{Dados}\label{t} ".join(looks)
+    table = scanned(rf"\begin{{table}}{inner}\end{{table}}")[0].fence
+    assert (table.title, table.label) == ("Dados", "t")

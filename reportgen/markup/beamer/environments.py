@@ -4,7 +4,7 @@ import re
 
 from reportgen.document.blocks import STATEMENTS
 from reportgen.markup.attributes import read_share
-from reportgen.markup.beamer.output import Output
+from reportgen.markup.beamer.output import LOOKS, Output
 from reportgen.markup.beamer.source import Source
 from reportgen.markup.beamer.tabular import table_lines
 from reportgen.markup.lines import Fence
@@ -14,7 +14,6 @@ from reportgen.problems import Invalid
 
 OVERLAY = r"[ \t]*<[\w\s,:|@+().-]*[\d+.][\w\s,:|@+().-]*>"
 _CALLOUTS = {"block": (), "alertblock": ("important",), "exampleblock": ("tip",)}
-_PLAIN = ("document", "flushleft", "flushright", "small", "footnotesize", "scriptsize", "large")
 _QUOTES = ("quote", "quotation", "verse")
 _LIST_LOOKS = re.compile(
     r"|<.*>|wide|\w+(?:sep|margin|indent|width|font|align)(?:=.*)?|(?:font|align)=.*"
@@ -48,7 +47,8 @@ def begin(written: str, source: Source, out: Output) -> None:
         out.open(written)
         out.own(f"## {title}" if title else "---", *[f"### {subtitle}"] * bool(subtitle))
     elif written in ("itemize", "enumerate", "description"):
-        _list(written, source.argument("["), out)
+        # Beamer takes the overlay first, and then the marker.
+        _list(written, ",".join(source.argument(opener) for opener in "[["), out)
     elif written in _CALLOUTS:
         title = source.argument(may_wrap=True)
         out.open(written, Fence("callout", title, out.place, traits=_CALLOUTS[written]))
@@ -58,7 +58,7 @@ def begin(written: str, source: Source, out: Output) -> None:
         column(written, source, out)
     elif written in ("tabular", "tabular*", "tabularx", "longtable"):
         _tabular(written, source, out)
-    elif written in _PLAIN or (name == "center" and _is_in_float(out)):
+    elif written in ("document", *LOOKS) or (name == "center" and _is_in_float(out)):
         out.open(written)
     elif written in _QUOTES:
         out.open(written, Fence("quote", "", out.place))

@@ -7,6 +7,8 @@ from reportgen.markup.lines import Fence, Line
 from reportgen.markup.openings import NAMES
 from reportgen.problems import Place
 
+LOOKS = ("flushleft", "flushright", "small", "footnotesize", "scriptsize", "large")
+
 
 @dataclass
 class Open:
@@ -42,6 +44,15 @@ class Output:
     @property
     def in_latex(self) -> bool:
         return any(it.written != ":::" for it in self.stack)
+
+    @property
+    def owner(self) -> Open | None:
+        """What a label or a caption belongs to: the innermost block, past any change of looks."""
+        for opened in reversed(self.stack):
+            is_looks = opened.written in ("{", *LOOKS) and not opened.is_block
+            if not (is_looks or opened.written == "center"):
+                return opened
+        return None
 
     def copy(self, line: Line) -> None:
         text = line.text

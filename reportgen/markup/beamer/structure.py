@@ -18,10 +18,16 @@ _SPACING = rf"""(?:titlepage|maketitle|centering|raggedright|noindent|[vh]fill|p
     |(?:small|med|big)skip|{_SIZE}|appendix)\b
     (?:\[[^]\n]*\])? | [vh]space\*?\{{[^{{}}]*\}} | frame\{{\\(?:titlepage|maketitle)\}}
     | itemsep[ =]*-?[\d.]+[ ]?[a-z]{{2}}"""
+_DROPPED = rf"(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption)"
 # Braces that only bound a change of looks. They are ours to drop if they hold blocks.
 _SCOPE = rf"""\\(?:{_SIZE}|scalebox\{{[^{{}}]*\}}|resizebox(?:\{{[^{{}}]*\}}){{2}})\s*\{{
-    | (?<![\w}}\]>*])\{{(?=\s*\\(?:{_SIZE}|centering|begin|{"|".join(preamble.SETTINGS)})\b)"""
-_BLOCKS = re.compile(r"\\(?:begin|item|pause)\b|\n[ \t]*\n")
+    | \{{(?=\s*\\(?:{_SIZE}|centering|begin|{"|".join(preamble.SETTINGS)})\b)"""
+# With its first command dropped, a brace would no longer be told from text.
+_BLOCKS = re.compile(
+    rf"""\\(?:begin|item|pause|{"|".join(preamble.SETTINGS)})\b | \n[ \t]*\n
+    | (?<=\{{)\s*{_DROPPED}""",
+    re.VERBOSE | re.MULTILINE,
+)
 _TOKEN = re.compile(
     rf"""\\(?P<side>begin|end)\s*\{{\s*(?!(?:{"|".join(DISPLAYS)}|subequations|thebibliography)\*?\}})
         (?P<name>[^{{}}\s]+)\s*\}}
@@ -31,7 +37,7 @@ _TOKEN = re.compile(
     | \\(?:only|onslide|uncover|visible)(?P<overlay>{OVERLAY})
     | (?P<concealing>\\(?:[hv]?phantom|invisible)\b)
     | (?P<scope>{_SCOPE})
-    | (?P<spacing>(?:\\(?:{_SPACING})[ \t]*)+(?=$|\\begin|\\end|\\includegraphics|\\caption))
+    | (?P<spacing>{_DROPPED})
     | (?i:<(?P<details>/?)details\b[^<>]*>) | (?P<brace>\}}) | \\[^a-zA-Z\n]
     | ^[ \t]*:{{3,}}(?P<fence>.*) | \{{\{{<\s*(?P<shortcode>[\w-]+).*?>\}}\}}""",
     re.VERBOSE | re.MULTILINE,
@@ -121,9 +127,7 @@ class _Translator:
             for opener in "{[[{":
                 source.argument(opener, may_wrap=True)
             return None
-        if found["scope"] and not _BLOCKS.search(
-            source.bare, source.at, source.closing(source.at - 1)
-        ):
+        if found["scope"] and not self._holds_blocks(found):
             return None
         is_foreign = command in ("label", "caption") and not self._takes(command, found)
         if not found.lastgroup or is_foreign or (found["brace"] and source.at not in self.closers):
@@ -138,6 +142,13 @@ class _Translator:
         self._translate(found)
         self.copied, out.margin = source.at, None
         return None
+
+    def _holds_blocks(self, scope: re.Match[str]) -> bool:
+        source, start = self.source, scope.start()
+        is_attached = start > self.copied and re.match(r"[\w}\]>*]", source.bare[start - 1])
+        if scope[0] == "{" and is_attached:
+            return False  # it is another command's argument
+        return bool(_BLOCKS.search(source.bare, source.at, source.closing(source.at - 1)))
 
     def _translate(self, found: re.Match[str]) -> None:
         source, out = self.source, self.out
@@ -214,8 +225,7 @@ class _Translator:
         """Whether a label or a caption is the innermost block's."""
         if self.source.before(found.start()).rstrip().endswith(("$$", r"\]")):
             return False
-        blocks = [it for it in self.out.stack if it.written != "center"]
-        name = self.out.kind(blocks[-1].written) if blocks else None
+        name = self.out.kind(owner.written) if (owner := self.out.owner) else None
         return name in ("figure", "table") or bool(name and command == "label")
 
     def _command(self, command: str) -> None:
@@ -239,7 +249,8 @@ class _Translator:
             if not self._group(Fence("notes", "", out.place)):
                 raise Invalid(r"this \note has no text in braces", r"write \note{…}")
         elif command in ("caption", "label"):
-            owner = next(it for it in reversed(out.stack) if it.written != "center")
+            owner = out.owner
+            assert owner
             text = source.argument(may_wrap=True)
             inner = re.search(r"\\label\{([^{}]*)\}", text)
             if command == "label":
