@@ -1,8 +1,9 @@
 """A pair of axes on a canvas. Its ticks use the pages' number format and never collide."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import chain, filterfalse, product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ from reportgen.figures.canvas import (
 from reportgen.formats import Numbers
 
 TICK_SIZE = 8.5
+# How far a label may stand from its point, across and upright, to keep off the curves.
+FARTHEST_LABEL = 30
 # The most steps on an upright axis, and the height that they need.
 Y_TICKS = ((5, 90), (3, 30), (2, -math.inf))
 Ticks = Sequence[tuple[float, str]]
@@ -62,6 +65,14 @@ def round_ticks(axis: Axis, numbers: Numbers, most: int) -> Ticks:
 
 def _depth(label: str, first_line: float) -> float:
     return first_line + LINE_HEIGHT * label.count("\n") if label else 0
+
+
+def _spots_around(x: float, y: float, width: float, height: float) -> Iterator[Bbox]:
+    """Boxes on either side of a point, the nearest first."""
+    steps = product(range(5, FARTHEST_LABEL, 3), range(-FARTHEST_LABEL, FARTHEST_LABEL + 1, 3))
+    for gap, rise in sorted(steps, key=lambda step: math.hypot(*step)):
+        for left in (x + gap, x - gap - width):
+            yield Bbox.from_bounds(left, y + rise - height / 2, width, height)
 
 
 class Plot:
@@ -236,8 +247,8 @@ class Plot:
         ]
         free = [spot for spot in spots if self._has_room(spot)]
         if free:
-            clear = (spot for spot in free[:6] if not self._crossed(spot))
-            spot = next(clear, free[0])
+            farther = filter(self._has_room, _spots_around(at_x, at_y, width, height))
+            spot = next(filterfalse(self._crossed, chain(free[:6], farther)), free[0])
             self._taken.append(spot.padded(1, -0.2))
             middle = spot.y0 + height / 2
             self.canvas.text(
@@ -252,4 +263,6 @@ class Plot:
         return inside and not any(spot.overlaps(taken) for taken in self._taken)
 
     def _crossed(self, spot: Bbox) -> bool:
-        return any(curve.intersects_bbox(spot, filled=False) for curve in self._curves)
+        # A curve has a width, and a label clears the paper a little beyond its ends.
+        wider = spot.padded(2, 0.5)
+        return any(curve.intersects_bbox(wider, filled=False) for curve in self._curves)

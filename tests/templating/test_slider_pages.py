@@ -23,7 +23,14 @@ KINDS = {
         "taxa da priori",
         "2,25",
     ),
-    "mean": ("kind: mean\nvalues: [1, 2, 6.75]\n", "values.0: [2]", "valores (1)", "3,25"),
+    "a count": ("kind: rate\ncounts: [3, 5]\n", "counts.1: [4]", "2ª contagem", "4,25"),
+    "in English": (
+        "kind: rate\ncounts: [3, 5]\nlanguage: en\n",
+        "counts.1: [4]",
+        "count 2",
+        "4.25",
+    ),
+    "mean": ("kind: mean\nvalues: [1, 2, 6.75]\n", "values.0: [2]", "1º valor", "3,25"),
     "no data": (
         "kind: model\nlikelihood: poisson\npriors: [{gamma: [9, 4]}]\n",
         "priors.0.gamma.0: [5]",
@@ -32,7 +39,7 @@ KINDS = {
     ),
     "discrete": (STATES, "evidence.e.a: [0.3]", "P[e | a]", "0,5"),
     "accuracy": (COUNTS, "counts.fp: [4]", "falsos positivos", "0,933"),
-    "roc": (MARKER + "design: cohort\n", "cases.0: [7]", "casos (1)", "0,875"),
+    "roc": (MARKER + "design: cohort\n", "cases.0: [7]", "1º caso", "0,875"),
     "comparison": (GROUPS, "groups.Novo.y: [20]", "y (Novo)", "0,25"),
 }
 REFUSALS = [

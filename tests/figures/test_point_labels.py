@@ -1,0 +1,30 @@
+"""A point's label keeps off the curves."""
+
+import pytest
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox
+
+from reportgen.figures import diagnostic
+from reportgen.figures.plot import Plot
+from reportgen.figures.space import Space
+from reportgen.formats import Numbers
+from reportgen.stats import diagnostic as stats
+
+
+@pytest.mark.parametrize("space", [Space(), Space(330, 235), Space(540, 235)])
+@pytest.mark.parametrize(
+    ("prevalence", "ppv"), [(0.01, "0,0435"), (0.02, "0,0841"), (0.2, "0,529")]
+)
+def test_the_ppv_stands_clear_of_the_curves(monkeypatch, space, prevalence, ppv):
+    curves, draw = [], Plot.curve
+
+    def record(plot, xs, ys, pen):
+        curves.append(Path(list(zip(plot.px(xs), plot.py(ys), strict=True))))
+        draw(plot, xs, ys, pen)
+
+    monkeypatch.setattr(Plot, "curve", record)
+    test = stats.Test(0.9, 0.8)
+    canvas = diagnostic.curves(Numbers(), space, test, [prevalence], "x", "y", ["a", "b", "c"])
+    [[line]] = [label.runs() for label in canvas.texts if label.text == ppv]
+    box = Bbox.from_bounds(line.x - 1, line.y - 1, line.width + 2, line.size)
+    assert [curve.intersects_bbox(box, filled=False) for curve in curves] == [False] * 4
