@@ -9,7 +9,6 @@ from reportgen.kinds.conjugate.priors import PRIORS_KEY, Prior, PriorSpec, under
 from reportgen.kinds.conjugate.results import Bayes, Question, from_prior
 from reportgen.kinds.headlines import Headline
 from reportgen.kinds.proportion.spec import BETA_PRIORS
-from reportgen.kinds.results import UNPUBLISHED
 from reportgen.kinds.screening import TEST_KEYS
 from reportgen.kinds.study import Study, StudySpec
 from reportgen.problems import Invalid
@@ -27,6 +26,7 @@ from reportgen.stats.accuracy import (
 from reportgen.stats.diagnostic import Test
 from reportgen.stats.distributions import Beta
 from reportgen.stats.proportion import Proportion
+from reportgen.stats.unpublished import UNPUBLISHED
 
 Cell = Annotated[Integer, between(0, 10**10)]
 

@@ -6,8 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-# Marks a field that only the pages use, such as a curve or the rows of a user's data.
-UNPUBLISHED = {"published": False}
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 def plain(value: Any) -> Any:

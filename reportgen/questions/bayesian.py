@@ -100,8 +100,7 @@ def _bayes_factor(results: Inference, theta0: float) -> Ready:
         )
     step = 1 if results.alternative == "greater" else -1
     (p, q), (u, v) = ((law.above(theta0), law.below(theta0))[::step] for law in beliefs)
-    above = bayes.bayes_factor_above
-    value = above if step == 1 or above is None else ratio(1, above)
+    value = bayes.bayes_factor
     known = mistakes(
         posterior_odds=ratio(p, q),
         inverted=value and 1 / value,

@@ -16,15 +16,14 @@ from reportgen.stats.model import Model
 from reportgen.stats.numerical import Outlined
 from reportgen.stats.quadrature import Array
 from reportgen.stats.roots import crossing, first_float
-
-_UNPUBLISHED = {"published": False}
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 @dataclass(frozen=True, eq=False)
 class _Average:
-    model: Model = field(metadata=_UNPUBLISHED)
-    belief: Distribution = field(metadata=_UNPUBLISHED)
-    size: Any = field(metadata=_UNPUBLISHED)
+    model: Model = field(metadata=UNPUBLISHED)
+    belief: Distribution = field(metadata=UNPUBLISHED)
+    size: Any = field(metadata=UNPUBLISHED)
 
     def _given(self, theta: Any) -> Any:
         return self.model.sampling(theta, self.size)

@@ -10,6 +10,7 @@ from reportgen.stats.distributions import Distribution
 from reportgen.stats.highest import highest_pieces
 from reportgen.stats.numerical import Outlined
 from reportgen.stats.roots import first_float
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Region(Interval):
     """An interval, less the `gaps` between the density's peaks."""
 
     SUMMARIES: ClassVar = ("gap", "pieces")
-    gaps: tuple[Interval, ...] = field(default=(), metadata={"published": False})
+    gaps: tuple[Interval, ...] = field(default=(), metadata=UNPUBLISHED)
 
     def __contains__(self, value: float) -> bool:
         return any(value in piece for piece in self.pieces)

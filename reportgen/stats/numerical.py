@@ -15,8 +15,7 @@ from reportgen.stats.distributions import Distribution, WithVariance
 from reportgen.stats.peaks import Outline, Piece, outline, rough_height
 from reportgen.stats.quadrature import LogKernel, Panels, evaluate
 from reportgen.stats.roots import crossing
-
-_UNPUBLISHED = {"published": False}
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 class NoOverlap(ValueError):
@@ -64,9 +63,9 @@ class Outlined(WithVariance):
 class Numerical(Outlined):
     """`log_kernel` takes arrays. `hints` are points near narrow peaks, or at jumps."""
 
-    kernel: LogKernel = field(metadata=_UNPUBLISHED)
-    ends: tuple[float, float] = field(metadata=_UNPUBLISHED)
-    hints: tuple[float, ...] = field(metadata=_UNPUBLISHED)
+    kernel: LogKernel = field(metadata=UNPUBLISHED)
+    ends: tuple[float, float] = field(metadata=UNPUBLISHED)
+    hints: tuple[float, ...] = field(metadata=UNPUBLISHED)
 
     def __init__(
         self, log_kernel: LogKernel, support: Sequence[float], hints: Sequence[float] = ()

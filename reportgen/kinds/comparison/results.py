@@ -6,14 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from reportgen.kinds.conjugate.results import Bayes, one_sided_bounds
+from reportgen.kinds.conjugate.verdicts import ByMethod, Verdicts
 from reportgen.kinds.headlines import Headline
-from reportgen.quantities import compare, complement
 from reportgen.stats.beta_difference import BetaDifference
 from reportgen.stats.comparison import TwoMeans, TwoProportions
 from reportgen.stats.distributions import STANDARD_NORMAL, Beta, Distribution, StudentT
 from reportgen.stats.intervals import Interval, equal_tails
 from reportgen.stats.likelihood import Cut, likelihood_interval, relative_likelihood
-from reportgen.stats.significance import Significance
 
 # Cochran's rule for a 2×2 table.
 ENOUGH_EXPECTED = 5
@@ -21,27 +20,10 @@ DENSITY_POINTS = 200
 
 
 @dataclass(frozen=True)
-class Frequentist:
+class Frequentist(ByMethod):
     SUMMARIES: ClassVar = ("interval", "test")
-    estimate: float
-    # Each group with its own variance; and with a common one, as the z and pooled t tests have it.
-    standard_error: float
+    # With a common variance, as the z and pooled t tests have it; `standard_error` keeps each group's.
     pooled_error: float
-    critical_value: float
-    intervals: dict[str, Interval]
-    bounds: dict[str, float]
-    tests: dict[str, Significance]
-    approximation_is_poor: bool
-    best_interval: str
-    best_test: str
-
-    @property
-    def interval(self) -> Interval:
-        return self.intervals[self.best_interval]
-
-    @property
-    def test(self) -> Significance:
-        return self.tests[self.best_test]
 
 
 @dataclass(frozen=True)
@@ -76,7 +58,7 @@ class Belief:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Verdicts):
     names: list[str]
     data: TwoProportions | TwoMeans
     level: float
@@ -88,17 +70,6 @@ class Comparison:
     @property
     def of_means(self) -> bool:
         return isinstance(self.data, TwoMeans)
-
-    @property
-    def alpha(self) -> float:
-        return complement(self.level)
-
-    def rejects(self, test: Significance) -> bool:
-        return compare(test.p_value, self.alpha) <= 0
-
-    @property
-    def tests_disagree(self) -> bool:
-        return len(set(map(self.rejects, self.frequentist.tests.values()))) > 1
 
     def headlines(self) -> list[Headline]:
         classical = self.frequentist
@@ -113,20 +84,21 @@ class Comparison:
 
 def _frequentist(data: TwoProportions | TwoMeans, level: float, alternative: str) -> Frequentist:
     if isinstance(data, TwoMeans):
-        poor, best = False, ("welch", "welch")
+        poor, best_interval, best_test = False, "welch", "welch"
     else:
         poor = data.least_expected < ENOUGH_EXPECTED
-        best = ("newcombe", "fisher" if poor else "z")
+        best_interval, best_test = "newcombe", "fisher" if poor else "z"
     return Frequentist(
-        data.estimate,
-        data.standard_error,
-        data.pooled_error,
-        pivot(data).upper_quantile((1 - level) / 2),
-        data.intervals(level),
-        one_sided_bounds(data.intervals, level, alternative),
-        data.tests(alternative),
-        poor,
-        *best,
+        estimate=data.estimate,
+        standard_error=data.standard_error,
+        pooled_error=data.pooled_error,
+        critical_value=pivot(data).upper_quantile((1 - level) / 2),
+        intervals=data.intervals(level),
+        bounds=one_sided_bounds(data.intervals, level, alternative),
+        tests=data.tests(alternative),
+        approximation_is_poor=poor,
+        best_interval=best_interval,
+        best_test=best_test,
     )
 
 

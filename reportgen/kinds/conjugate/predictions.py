@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from reportgen.kinds.results import UNPUBLISHED
 from reportgen.stats.counts import CountDistribution
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.intervals import Interval, equal_tails
+from reportgen.stats.unpublished import UNPUBLISHED
 
 MOST_LISTED_COUNTS = 100
 

@@ -10,9 +10,9 @@ from reportgen.kinds.conjugate.components import Component, components_of
 from reportgen.kinds.conjugate.opinions import Opinion
 from reportgen.kinds.conjugate.predictions import Prediction, prediction
 from reportgen.kinds.conjugate.priors import Prior
+from reportgen.kinds.conjugate.verdicts import ByMethod, Verdicts
 from reportgen.kinds.headlines import Headline
-from reportgen.kinds.results import UNPUBLISHED
-from reportgen.quantities import Given, compare, complement
+from reportgen.quantities import Given
 from reportgen.stats import hypotheses
 from reportgen.stats.counts import Sampling
 from reportgen.stats.discrete import ratio
@@ -22,6 +22,7 @@ from reportgen.stats.likelihood import Cut, deviance_at, likelihood_intervals, r
 from reportgen.stats.model import Model
 from reportgen.stats.posterior import Laplace, laplace, predictive
 from reportgen.stats.significance import ALTERNATIVES, Significance, symmetric_test
+from reportgen.stats.unpublished import UNPUBLISHED
 from reportgen.stats.windows import View, views
 
 USUAL_LEVELS = (0.9, 0.95, 0.99)
@@ -48,19 +49,7 @@ class Update(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Frequentist:
-    """`best_interval` and `best_test` name the ones that the pages lead with."""
-
-    estimate: float
-    standard_error: float
-    critical_value: float
-    intervals: dict[str, Interval]
-    tests: dict[str, Significance]
-    # By method, the one-sided confidence bound that goes with a one-sided alternative.
-    bounds: dict[str, float]
-    approximation_is_poor: bool
-    best_interval: str
-    best_test: str
+class Frequentist(ByMethod):
     # Under H0: the distribution of the z or t statistic, and that of the count if there is one.
     null: Distribution = field(default=STANDARD_NORMAL, metadata=UNPUBLISHED)
     null_counts: Sampling | None = field(default=None, metadata=UNPUBLISHED)
@@ -68,10 +57,6 @@ class Frequentist:
     @property
     def margin(self) -> float:
         return self.critical_value * self.standard_error
-
-    @property
-    def interval(self) -> Interval:
-        return self.intervals[self.best_interval]
 
     @property
     def ordered_intervals(self) -> list[str]:
@@ -83,10 +68,6 @@ class Frequentist:
     @property
     def ordered_tests(self) -> list[str]:
         return sorted(self.tests, key=lambda name: name != self.best_test)
-
-    @property
-    def test(self) -> Significance:
-        return self.tests[self.best_test]
 
 
 @dataclass(frozen=True)
@@ -169,7 +150,7 @@ class Bayes:
 
 
 @dataclass(frozen=True)
-class Inference:
+class Inference(Verdicts):
     data: Model
     level: float
     theta0: float | None
@@ -196,14 +177,6 @@ class Inference:
             ]
         return headlines
 
-    @property
-    def alpha(self) -> float:
-        return complement(self.level)
-
-    @property
-    def tests_disagree(self) -> bool:
-        return len({self.rejects(test) for test in self.frequentist.tests.values()}) > 1
-
     @staticmethod
     def in_figures(analyses: list[Bayes]) -> list[list[Bayes]]:
         """Groups that take no more than six panels each."""
@@ -216,9 +189,6 @@ class Inference:
             symmetric_test(test.statistic, side, self.frequentist.null).p_value
             for side in ALTERNATIVES
         ]
-
-    def rejects(self, test: Significance) -> bool:
-        return compare(test.p_value, self.alpha) <= 0
 
 
 def one_sided_bounds(

@@ -15,12 +15,12 @@ from reportgen.kinds.conjugate.results import (
     one_sided_bounds,
 )
 from reportgen.kinds.headlines import Headline
-from reportgen.kinds.results import UNPUBLISHED
 from reportgen.stats.distributions import Distribution, critical_z
 from reportgen.stats.intervals import Interval, Region, equal_tails, hpd
 from reportgen.stats.likelihood import Cut, likelihood_interval
 from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.posterior import predictive
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 def frequentist(data: Sample, level: float, theta0: float | None, alternative: str) -> Frequentist:

@@ -16,20 +16,20 @@ from reportgen.stats.likelihoods.maximum import Maximum, maximum
 from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.numerical import Numerical
 from reportgen.stats.significance import Significance, symmetric_test
+from reportgen.stats.unpublished import UNPUBLISHED
 
 _AT_ONCE = 200_000
-_UNPUBLISHED = {"published": False}
 
 
 @dataclass(frozen=True)
 class Own(Sample):
     """The product of a density over `values`, each `counts` times. A kernel has one, unused."""
 
-    formula: Expression = field(metadata=_UNPUBLISHED)
+    formula: Expression = field(metadata=UNPUBLISHED)
     support: tuple[float, float]
     observations: int = 1
-    values: tuple[float, ...] = field(default=(0,), metadata=_UNPUBLISHED)
-    counts: tuple[float, ...] = field(default=(1,), metadata=_UNPUBLISHED)
+    values: tuple[float, ...] = field(default=(0,), metadata=UNPUBLISHED)
+    counts: tuple[float, ...] = field(default=(1,), metadata=UNPUBLISHED)
 
     @classmethod
     def of(cls, density: Expression, support: tuple[float, float], data: ArrayLike) -> Self:

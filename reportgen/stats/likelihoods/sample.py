@@ -10,6 +10,7 @@ from reportgen.stats.distributions import Distribution, critical_z
 from reportgen.stats.intervals import Interval, around, equal_tails
 from reportgen.stats.model import Model
 from reportgen.stats.significance import Significance, symmetric_test
+from reportgen.stats.unpublished import UNPUBLISHED
 
 
 class Sample(Model):
@@ -43,9 +44,9 @@ class Sample(Model):
 class PivotTest(Significance):
     """Two-sided, it doubles the smaller tail."""
 
-    null: Distribution = field(metadata={"published": False})
+    null: Distribution = field(metadata=UNPUBLISHED)
     # The statistic's values that are at least as extreme.
-    tails: list[Interval] = field(metadata={"published": False})
+    tails: list[Interval] = field(metadata=UNPUBLISHED)
 
 
 def _tails(null: Distribution, statistic: float, lower: bool, both: bool) -> list[Interval]:
