@@ -40,7 +40,7 @@ def _height(view: View) -> float:
 
 def _legend(analyses: Sequence[Bayes], names: Sequence[str]) -> list[tuple[Key, str]]:
     entries: list[tuple[Key, str]] = list(zip(PENS, names, strict=True))
-    return entries if any(one.prior.proper for one in analyses) else entries[1:]
+    return [it for at, it in enumerate(entries) if any(one.curves[at].proper for one in analyses)]
 
 
 def _improper_shape(plot: Plot, bayes: Bayes) -> None:

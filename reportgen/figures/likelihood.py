@@ -27,7 +27,10 @@ def _window(
     if theta0 is not None and abs(theta0 - data.estimate) < 1.5 * interval.length:
         ends.append(theta0)
     span = padded(min(ends), max(ends), data.SUPPORT)
-    return span, np.unique(np.append(np.linspace(*span, 160), data.estimate))
+    xs = [np.linspace(*span, 160), np.array([data.estimate])]
+    if interval.pieces[1:]:
+        xs += [np.linspace(it.lower, it.upper, 60).clip(*span) for it in interval.pieces]
+    return span, np.unique(np.concatenate(xs))
 
 
 def relative(
@@ -45,13 +48,14 @@ def relative(
     depth = min(0.003, result.cut.relative / 3)
     # A tail that falls as a power of θ gets that low only far from all there is to see.
     usual = likelihood_interval(data, Cut.at_relative(min(0.15, result.cut.relative)))
-    span, xs = _window(data, depth, theta0, data.estimate + 3.5 * usual.length)
+    span, xs = _window(data, depth, theta0, max(data.estimate + 3.5 * usual.length, usual.upper))
     canvas = space.canvas(175)
     plot = Plot(canvas, numbers, Axis(*span, x_label), Axis(0, 1.1, y_label))
-    cut, (lower, upper) = result.cut.relative, vars(result.interval).values()
+    cut, lower, upper = result.cut.relative, result.interval.lower, result.interval.upper
     plot.horizontal(cut, numbers.number(cut))
     plot.curve(xs, np.exp(-data.deviance(xs) / 2), LIKELIHOOD)
-    plot.curve([lower, lower, upper, upper], [0, cut, cut, 0], BRACKET)
+    for piece in result.interval.pieces:
+        plot.curve(np.repeat([piece.lower, piece.upper], 2), [0, cut, cut, 0], BRACKET)
     plot.points(data.estimate, 1, MARK)
     plot.label(data.estimate, 1, estimate_label, palette.LIKELIHOOD)
     for end in (lower, upper):
@@ -79,12 +83,10 @@ def deviance(
         plot.curve(xs, data.deviance(xs) ** power, LIKELIHOOD)
         for cut in result.levels:
             height = cut.deviance**power
-            plot.curve(
-                [cut.interval.lower, cut.interval.upper],
-                [height, height],
-                BRACKET._replace(width=0.8),
-            )
-            middle = (cut.interval.lower + cut.interval.upper) / 2
+            for piece in cut.interval.pieces:
+                plot.curve([piece.lower, piece.upper], [height] * 2, BRACKET._replace(width=0.8))
+            widest = max(cut.interval.pieces, key=lambda piece: piece.length)
+            middle = (widest.lower + widest.upper) / 2
             text = numbers.percent(cut.coverage)
             canvas.text(
                 float(plot.px(middle)) - 8,

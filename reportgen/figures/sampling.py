@@ -204,6 +204,7 @@ def intervals(
         plot.vertical(theta0, theta0_label)
     for row, (_, centre, interval, role) in enumerate(rows):
         colour = palette.ROLES.get(role, palette.INK)
-        plot.curve([interval.lower, interval.upper], [-row, -row], Pen(colour, 2))
+        for piece in interval.pieces:
+            plot.curve([piece.lower, piece.upper], [-row, -row], Pen(colour, 2))
         plot.points(centre, -row, Dot(colour, 6.5, hollow=True))
     return canvas

@@ -25,6 +25,10 @@ class Interval:
     def length(self) -> float:
         return self.upper - self.lower
 
+    @property
+    def pieces(self) -> list["Interval"]:
+        return [self]
+
 
 @dataclass(frozen=True)
 class Region(Interval):

@@ -3,15 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.quantities import Inside
 from reportgen.stats.distributions import critical_z
-from reportgen.stats.intervals import Interval
+from reportgen.stats.intervals import Interval, Region
 from reportgen.stats.roots import first_floats
+
+
+class Hill(NamedTuple):
+    """A stretch over which a likelihood rises to one peak, and then falls."""
+
+    left: float
+    top: float
+    right: float
 
 
 class Curve(Protocol):
@@ -61,15 +70,29 @@ def relative_likelihood(model: Curve, theta: float) -> float:
 
 
 def likelihood_intervals(model: Curve, cuts: Sequence[Cut]) -> list[Interval]:
-    """For each cut, the values whose likelihood is above it."""
-    low, high = (max(-1e100, min(bound, 1e100)) for bound in model.SUPPORT)
-    depths, sides = np.repeat([cut.deviance for cut in cuts], 2), np.tile([-1, 1], len(cuts))
+    """For each cut, the values whose likelihood is above it: a `Region`, if they lie apart."""
+    # Only a user's own formula can have more than one.
+    hills = getattr(model, "hills", ()) or [
+        Hill(model.SUPPORT[0], model.estimate, model.SUPPORT[1])
+    ]
+    falls = model.deviance(np.array([it.top for it in hills])) if hills[1:] else np.zeros(1)
+    cut_hills = [np.flatnonzero(falls - falls.min() <= cut.deviance) for cut in cuts]
+    lefts, tops, rights = np.clip(hills, -1e100, 1e100)[np.concatenate(cut_hills)].T
+    depths = np.repeat([cut.deviance for cut in cuts], [2 * len(it) for it in cut_hills])
+    sides = np.tile([-1, 1], len(tops))
     ends = first_floats(
         lambda thetas: sides * (model.deviance(thetas) - depths) >= 0,
-        [low, model.estimate] * len(cuts),
-        [model.estimate, high] * len(cuts),
+        np.c_[lefts, tops],
+        np.c_[tops, rights],
     )
-    return list(map(Interval, ends[::2], ends[1::2]))
+    pieces = map(Interval, ends[::2], ends[1::2])
+    return [_joined([*islice(pieces, len(it))]) for it in cut_hills]
+
+
+def _joined(pieces: Sequence[Interval]) -> Interval:
+    gaps = tuple(Interval(a.upper, b.lower) for a, b in pairwise(pieces) if a.upper < b.lower)
+    ends = pieces[0].lower, pieces[-1].upper
+    return Region(*ends, gaps) if gaps else Interval(*ends)
 
 
 def likelihood_interval(model: Curve, cut: Cut) -> Interval:

@@ -246,3 +246,13 @@ def test_a_lecture_sets_it_as_an_exercise(site):
     web = page(site.out / "aula/index.html")
     assert_formulas_check(web)
     assert "o valor-p é 0,595" in words(web) and "0,315" in words(web)
+
+
+def test_groups_that_a_test_tells_apart_are_not_called_alike(site):
+    """z is 1.84: the p-value is 0.033 on one side, and twice that on both."""
+    text = (
+        "kind: comparison\ngroups: {A: {n: 50, y: 35}, B: {n: 50, y: 26}}\nalternative: greater\n"
+    )
+    said = words(site.handout(text + "sections: [comparison]\n"))
+    assert "O teste rejeita" in said
+    assert "compatíveis com grupos iguais" not in said

@@ -1,14 +1,18 @@
 """The highest point of a log-likelihood, found by a scan of every magnitude and then by zooming."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.stats.likelihood import Hill
 from reportgen.stats.peaks import parabola
 from reportgen.stats.quadrature import LogKernel
 
 FARTHEST = 1e30
+MOST_HILLS = 12
 
 
 class NoMaximum(ValueError):
@@ -20,6 +24,8 @@ class Maximum(NamedTuple):
     height: float
     # Minus the second derivative; None on the boundary, or at a top that is no parabola.
     curvature: float | None
+    # From left to right, if there is more than one.
+    hills: Sequence[Hill] = ()
 
 
 def scan(low: float, high: float) -> Any:
@@ -32,9 +38,52 @@ def scan(low: float, high: float) -> Any:
     return found[(low < found) & (found < high)]
 
 
-def maximum(log: LogKernel, support: tuple[float, float]) -> Maximum:
+def _heights(log: LogKernel, xs: Any) -> Any:
+    return np.nan_to_num(log(xs), nan=-np.inf, posinf=np.inf, neginf=-np.inf)
+
+
+def _zoomed(log: LogKernel, xs: Any, best: int) -> float:
+    """The highest point between the neighbours of one."""
+    for _ in range(9):
+        xs = np.linspace(xs[max(best - 1, 0)], xs[min(best + 1, len(xs) - 1)], 65)
+        best = int(_heights(log, xs).argmax())
+    return float(xs[best])
+
+
+def _hills(log: LogKernel, xs: Any, ys: Any, support: tuple[float, float]) -> list[Hill]:
+    if not math.isfinite(top := ys.max()):
+        return []
+    # Levels, not values, are compared, lest rounding errors pass for peaks.
+    levels = np.round(np.maximum(ys - top, -1e6) / (1e-9 * max(1, abs(top))))
+    runs = np.flatnonzero(np.r_[True, levels[1:] != levels[:-1]])
+    steps = np.r_[-np.inf, levels[runs], -np.inf]
+    crests = runs[(steps[1:-1] > steps[:-2]) & (steps[1:-1] > steps[2:])]
+    if len(crests) < 2:
+        return []
+    crests = np.sort(crests[np.argsort(-ys[crests], kind="stable")[:MOST_HILLS]])
+    dips = (a + int(ys[a:b].argmin()) for a, b in pairwise(crests))
+    feet = [support[0], *(_zoomed(lambda x: -log(x), xs, at) for at in dips), support[1]]
+    return [
+        Hill(left, float(np.clip(_zoomed(log, xs, crest), left, right)), right)
+        for crest, (left, right) in zip(crests, pairwise(feet), strict=True)
+    ]
+
+
+def _with(log: LogKernel, xs: Any, ys: Any, more: Sequence[float]) -> tuple[Any, Any]:
+    """The scan with more points in it, less those at which the formula fails."""
+    new = np.array([it for it in more if xs[0] < it < xs[-1]])
+    heights = _heights(log, new)
+    kept = np.isfinite(heights)
+    xs, first = np.unique(np.r_[xs, new[kept]], return_index=True)
+    return xs, np.r_[ys, heights[kept]][first]
+
+
+def maximum(log: LogKernel, support: tuple[float, float], hints: Sequence[float] = ()) -> Maximum:
+    """`hints` are points near which a peak may lie, too narrow for the scan."""
     xs = scan(*support)
-    ys = np.nan_to_num(log(xs), nan=-np.inf, posinf=np.inf, neginf=-np.inf)
+    xs, ys = _with(log, xs, _heights(log, xs), hints)
+    hills = _hills(log, xs, ys, support)
+    xs, ys = _with(log, xs, ys, [hill.top for hill in hills])
     best, height = int(ys.argmax()), float(ys.max())
     if height == -math.inf:
         raise NoMaximum("is zero or undefined for every theta")
@@ -47,10 +96,8 @@ def maximum(log: LogKernel, support: tuple[float, float]) -> Maximum:
         if level[outer]:
             if math.isinf(end) or ys[outer] - ys[inner] > 1e-6 * max(1, abs(height)):
                 raise NoMaximum(f"has no maximum: it keeps rising as theta nears {end:g}")
-            return Maximum(end, height, None)
-    for _ in range(9):
-        xs = np.linspace(xs[max(best - 1, 0)], xs[min(best + 1, len(xs) - 1)], 65)
-        best = int(np.nan_to_num(log(xs), nan=-np.inf).argmax())
-    smooth = parabola(log, float(xs[best]), support)
-    at = smooth[0] if smooth else float(xs[best])
-    return Maximum(at, float(log(at)), smooth[1] ** -2 if smooth else None)
+            return Maximum(end, height, None, hills)
+    near = _zoomed(log, xs, best)
+    smooth = parabola(log, near, support)
+    at = smooth[0] if smooth else near
+    return Maximum(at, float(log(at)), smooth[1] ** -2 if smooth else None, hills)

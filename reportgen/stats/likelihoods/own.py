@@ -1,6 +1,7 @@
 """A likelihood that is known only by its formula."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NoReturn, Self
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from reportgen.stats.distributions import Distribution
 from reportgen.stats.expressions import Expression
 from reportgen.stats.intervals import Interval
-from reportgen.stats.likelihood import Cut, deviance_at, likelihood_interval
+from reportgen.stats.likelihood import Cut, Hill, deviance_at, likelihood_interval
 from reportgen.stats.likelihoods.maximum import Maximum, maximum
 from reportgen.stats.likelihoods.sample import Sample
 from reportgen.stats.numerical import Numerical
@@ -19,6 +20,7 @@ from reportgen.stats.significance import Significance, symmetric_test
 from reportgen.stats.unpublished import UNPUBLISHED
 
 _AT_ONCE = 200_000
+_MOST_HINTS = 200
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,13 @@ class Own(Sample):
 
     @cached_property
     def top(self) -> Maximum:
-        return maximum(self.log_likelihood, self.support)
+        # Where θ is a location, a peak may stand near any of the values.
+        hints = self.values[:: 1 + len(self.values) // _MOST_HINTS]
+        return maximum(self.log_likelihood, self.support, hints)
+
+    @property
+    def hills(self) -> Sequence[Hill]:
+        return self.top.hills
 
     @property
     def estimate(self) -> float:
@@ -75,7 +83,8 @@ class Own(Sample):
 
     @cached_property
     def _scaled(self) -> Distribution:
-        return Numerical(self._log_relative, self.support, (self.estimate,))
+        peaks = (self.estimate, *(hill.top for hill in self.hills))
+        return Numerical(self._log_relative, self.support, peaks)
 
     def scaled_likelihood(self) -> Distribution:
         return self._scaled
