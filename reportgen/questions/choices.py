@@ -7,6 +7,7 @@ pair. So many sets are made up, and weighted until no rule of `tells` beats chan
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -78,6 +79,7 @@ class _Maker:
         self._taken = [it for it in taken if settled(it) != settled(value)]
         self._digits = max(numbers.digits, USUAL_DIGITS)
         self._size = self._room(value) or answer.spread or (0.2 if self._bounded else 1)
+        self._places_for, self._is_usable = cache(self._own_places), cache(self._suits)
         # Honest work must land nearer to the right choice than to any other.
         slip = max(abs(it - value) for it in answer.honest_values(numbers))
         self._clear = min(2 * slip, self._size / 6)
@@ -99,15 +101,14 @@ class _Maker:
 
     def places(self, values: Sequence[float]) -> int:
         """Decided by the whole set, so that the format does not point to one choice."""
-        if self._whole:
-            return 0
-        wanted, spread = [0], self.answer.spread
-        for it in filter(None, values):
-            digits = max(self._digits, digits_within(it, (spread or 0) / 20))
-            wanted.append(digits - 1 - math.floor(math.log10(abs(it))))
-            if self._bounded and it < 1:
-                wanted.append(1 - math.floor(math.log10(1 - it)))
-        return max(wanted)
+        return 0 if self._whole else max([0, *map(self._places_for, filter(None, values))])
+
+    def _own_places(self, value: float) -> int:
+        digits = max(self._digits, digits_within(value, (self.answer.spread or 0) / 20))
+        wanted = digits - 1 - math.floor(math.log10(abs(value)))
+        if self._bounded and value < 1:
+            return max(wanted, 1 - math.floor(math.log10(1 - value)))
+        return wanted
 
     def chances(self, values: Sequence[float]) -> list[float]:
         places = self.places(values)
@@ -162,6 +163,10 @@ class _Maker:
         return round(decoy, self._exact_places + (self.chance() < 0.25))
 
     def _fits(self, new: float, values: Sequence[float]) -> bool:
+        return self._is_usable(new) and all(self._apart(new, other) for other in values)
+
+    def _suits(self, new: float) -> bool:
+        """Whatever the other choices are."""
         value = self.answer.value
         if (self._bounded and not 0 <= new <= 1) or new < 0 <= min([value, *self.mistakes]):
             return False
@@ -171,7 +176,7 @@ class _Maker:
             return False
         if 0 < self._room(new) < self._size / FURTHEST or abs(new - value) <= self._clear:
             return False
-        return all(self._apart(new, other) for other in (*values, *self._taken))
+        return all(self._apart(new, other) for other in self._taken)
 
     def _apart(self, first: float, second: float) -> bool:
         size = max(abs(first), abs(second))
