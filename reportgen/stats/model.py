@@ -20,6 +20,11 @@ class Model(ABC):
     size: Any
 
     @property
+    def terms(self) -> int:
+        """How many the log-likelihood adds up for each θ."""
+        return 1
+
+    @property
     @abstractmethod
     def estimate(self) -> float:
         """The maximum-likelihood estimate."""

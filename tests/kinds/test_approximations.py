@@ -48,7 +48,9 @@ def test_effective_size_of_an_autoregression(rho):
     assert effective_size(chain) == pytest.approx(100_000 * (1 - rho) / (1 + rho), rel=0.1)
 
 
-def test_looking_ahead_gives_the_plain_algorithms_chain():
+@pytest.mark.parametrize("terms", [1, 2000, 100_000])
+def test_looking_ahead_gives_the_plain_algorithms_chain(monkeypatch, terms):
+    monkeypatch.setattr(type(TARGET.data), "terms", terms)
     random = np.random.default_rng(2)
     moves, uniforms, chain = random.normal(0, 0.3, 200), random.random(200), [0.5]
     for move, u in zip(moves, uniforms, strict=True):

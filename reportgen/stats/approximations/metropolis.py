@@ -14,6 +14,8 @@ from reportgen.stats.approximations.summaries import (
 from reportgen.stats.approximations.target import SHOWN_STEPS, Array, Target, unlogged
 
 AHEAD = 6
+# A call of a formula costs about as much as this many of its terms.
+_CALL_COST = 10_000
 # Row k says which of the next moves are taken on the way to the k-th reachable point.
 _TAKEN = 1.0 * (np.arange(1 << AHEAD)[:, None] >> np.arange(AHEAD) & 1)
 
@@ -21,18 +23,22 @@ _TAKEN = 1.0 * (np.arange(1 << AHEAD)[:, None] >> np.arange(AHEAD) & 1)
 def walk(target: Target, start: float, moves: Array, uniforms: Array) -> Array:
     """The start, and the state after each move.
 
-    A call to numpy costs more than the points in it, so all that the next few moves could reach
+    A call to numpy costs more than a few points, so all that the next few moves could reach
     are evaluated at once (Brockwell's prefetching, 2006). The chain is the same.
     """
+    terms = target.data.terms
+    reach = min(range(1, AHEAD + 1), key=lambda it: (_CALL_COST + ((1 << it) - 1) * terms) / it)
     chain, thresholds = [start], np.log(uniforms).tolist()
-    for first in range(0, len(moves), AHEAD):
-        ahead = moves[first : first + AHEAD]
+    here = float(target.log_height(start)[0])
+    for first in range(0, len(moves), reach):
+        ahead = moves[first : first + reach]
         points = chain[-1] + _TAKEN[: 1 << len(ahead), : len(ahead)] @ ahead
-        logs, reachable, at = target.log_height(points).tolist(), points.tolist(), 0
-        for move, threshold in enumerate(thresholds[first : first + AHEAD]):
+        logs, reachable, at = [here, *target.log_height(points[1:]).tolist()], points.tolist(), 0
+        for move, threshold in enumerate(thresholds[first : first + reach]):
             if threshold < logs[at | 1 << move] - logs[at]:
                 at |= 1 << move
             chain.append(reachable[at])
+        here = logs[at]
     return np.array(chain)
 
 

@@ -46,6 +46,10 @@ class Own(Sample):
     def size(self) -> int:
         return self.observations
 
+    @property
+    def terms(self) -> int:
+        return len(self.values)
+
     def log_likelihood(self, theta: ArrayLike) -> Any:
         """NaN where the formula is negative or undefined."""
         thetas, values = np.asarray(theta, dtype=float), np.array(self.values)
