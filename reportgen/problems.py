@@ -37,6 +37,7 @@ class Problem:
     message: str
     place: Place | None = None
     hint: str = ""
+    cause: str = ""
 
     def __str__(self) -> str:
         lines = [f"{self.place or 'error'}: {self.message}"]
@@ -51,6 +52,7 @@ class Invalid(ValueError):
     """One fault, raised by code that may not know the place; a caller that does adds it.
 
     `at` is the path of keys from the mapping being checked to the faulty value.
+    `cause` names a fault that sliders can meet, which sections/_invalid.md words for a student.
     """
 
     def __init__(
@@ -59,12 +61,14 @@ class Invalid(ValueError):
         hint: str = "",
         at: tuple[str | int, ...] = (),
         place: Place | None = None,
+        cause: str = "",
     ) -> None:
         super().__init__(message)
         self.message, self.hint, self.at, self.place = message, hint, at, place
+        self.cause = cause
 
     def problem(self, place: Place | None = None) -> Problem:
-        return Problem(self.message, self.place or place, self.hint)
+        return Problem(self.message, self.place or place, self.hint, self.cause)
 
 
 class Refused(Exception):

@@ -43,7 +43,9 @@ class CountsSpec(Spec):
     def _both_states_are_there(self) -> Self:
         if not (self.tp + self.fn and self.fp + self.tn):
             raise Invalid(
-                "has nobody in one of the states", "tp + fn and fp + tn must both be above 0"
+                "has nobody in one of the states",
+                "tp + fn and fp + tn must both be above 0",
+                cause="empty",
             )
         return self
 

@@ -68,6 +68,7 @@ class MeanSpec(ConjugateSpec):
                 "σ cannot be estimated unless some values differ",
                 "give sigma, or more values",
                 ("values",),
+                cause="spread",
             )
         if self.sample_effect and 1 in self.sample_effect.samples:
             raise Invalid("without sigma, a sample needs two values or more", at=("sample_effect",))

@@ -14,5 +14,8 @@ TRIAL_KEYS = Words(n=SAME, y=SAME)
 def check_successes(n: int, y: int) -> None:
     if y > n:
         raise Invalid(
-            f"y is {y}, more than n, which is {n}", "y counts the successes among n cases", ("y",)
+            f"y is {y}, more than n, which is {n}",
+            "y counts the successes among n cases",
+            ("y",),
+            cause="successes",
         )

@@ -201,7 +201,7 @@ def _problem(model: type[Spec], detail: ErrorDetails, root: Any) -> Problem:
         )
         # A fault of one value starts with its verb; any other is a whole sentence.
         subject = f"{name} " if fault.message.startswith(("is ", "has ")) else ""
-        return Problem(subject + fault.message, place, fault.hint)
+        return Problem(subject + fault.message, place, fault.hint, fault.cause)
     if detail["type"] == "missing":
         return Problem(f"{name} is missing", place, f"add {path[-1]}: and its value")
     if detail["type"] in _SHAPES:

@@ -17,6 +17,10 @@ class Unreachable(ValueError):
     """No member of the family meets the opinion. The message says what can be reached."""
 
 
+class TooWide(Unreachable):
+    """No Beta with that mean has so large an sd."""
+
+
 @dataclass(frozen=True)
 class Family:
     """Ways to make a member from a centre and a concentration, or from a mean and an sd."""
@@ -32,7 +36,7 @@ def _beta_by_moments(mean: float, sd: float) -> Beta:
     total = mean * (1 - mean) / sd**2 - 1
     if total <= 0:
         widest = (mean * (1 - mean)) ** 0.5
-        raise Unreachable(
+        raise TooWide(
             f"it implies an sd of {sd:.3g}, and with this mean a Beta's is below {widest:.3g}"
         )
     return Beta(given_if_short(mean * total), given_if_short((1 - mean) * total))

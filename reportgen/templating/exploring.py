@@ -1,6 +1,5 @@
 """Sliders in Markdown. Every position is computed and worded by what makes the handout."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -15,21 +14,6 @@ from reportgen.templating.runs import Frames, Run
 
 if TYPE_CHECKING:
     from reportgen.templating.sections import Sections
-
-# The faults that sections/_invalid.md words for a student, by what their messages say.
-_CAUSES = {
-    "successes": r"more than n, which",
-    "total": r"the prior totals",
-    "weights": r"weights add up to",
-    "ends": r"first end must be below",
-    "beta": r"no Beta prior meets this opinion: it implies an sd",
-    "opinion": r"prior meets this opinion",
-    "improper": r"leaves the posterior improper",
-    "overlap": r"no mass where the likelihood",
-    "empty": r"nobody in one of the states",
-    "spread": r"σ cannot be estimated",
-    "losses": r"has only zeros",
-}
 
 
 def explorer_markdown(
@@ -71,12 +55,11 @@ def _name(slider: Slider, sections: "Sections") -> str:
 
 def _why_not(home: "Sections", position: Position, problem: Problem) -> str:
     """The cause if it is a known one; else the slider at fault, or all that have moved."""
-    cause = next((name for name, it in _CAUSES.items() if re.search(it, problem.message)), None)
     stops = zip(home.spec.explore.sliders, position, strict=True)
     moved = [(slider, place_of(slider.written[at])) for slider, at in stops if at != slider.home]
     at_fault = [it for it in moved if it[1] == problem.place] or moved
     suspects = [_name(slider, home) for slider, _ in at_fault]
-    return home.render("sections/_invalid.md", cause=cause, suspects=suspects)
+    return home.render("sections/_invalid.md", cause=problem.cause, suspects=suspects)
 
 
 def _frames(

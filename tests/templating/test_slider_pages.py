@@ -53,6 +53,33 @@ REFUSALS = [
         "priors.0.interval.0: [0.6]",
         "início do intervalo precisa",
     ),
+    (
+        PROPORTION + "priors: [{uniform: [0.1, 0.5]}]\n",
+        "priors.0.uniform.0: [0.6]",
+        "início do intervalo precisa",
+    ),
+    (
+        PROPORTION + "priors: [{mode: 0.4, interval: [0.3, 0.5], probability: 0.7}]\n",
+        "priors.0.probability: [0.1]",
+        "Nenhuma priori",
+    ),
+    (
+        PROPORTION
+        + "priors: [{mixture: [{weight: 0.5, beta: [2, 8]}, {weight: 0.5, beta: [8, 2]}]}]\n",
+        "priors.0.mixture.0.weight: [0.6]",
+        "pesos da mistura",
+    ),
+    (
+        "kind: model\nlikelihood: uniform\ndata: {n: 2, max: 3}\npriors: [{uniform: [1, 5]}]\n",
+        "data.max: [6]",
+        "não dá probabilidade",
+    ),
+    ("kind: mean\nvalues: [1, 2]\n", "values.0: [2]", "não há como estimar"),
+    (
+        SCREENING + "losses: {false_negative: 2, false_positive: 0}\n",
+        "losses.false_negative: [0]",
+        "perda maior que zero",
+    ),
     (COUNTS, "counts.tp: [0]", "ao menos um caso"),
     (PROPORTION + "priors: [{mean: 0.1, sd: 0.1}]\n", "priors.0.mean: [2]", "para: média da"),
 ]

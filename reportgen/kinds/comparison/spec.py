@@ -104,6 +104,7 @@ class ComparisonSpec(ScenarioSpec):
                 "σ cannot be estimated unless some values differ within a group",
                 "give more values, or an sd above 0",
                 ("groups",),
+                cause="spread",
             )
         return TwoMeans(first, second)
 

@@ -59,5 +59,5 @@ class NamedLawSpec(Spec):
         if key in _WITH_A_SPREAD and stated[1] <= 0:
             raise Invalid(f"{key} takes {_WITH_A_SPREAD[key]} above 0", at=(key, 1))
         if key == "uniform" and stated[0] >= stated[1]:
-            raise Invalid("uniform's first end must be below its second", at=(key,))
+            raise Invalid("uniform's first end must be below its second", at=(key,), cause="ends")
         return LAWS[key](*stated) if isinstance(stated, list) else LAWS[key](stated)

@@ -8,7 +8,14 @@ from reportgen.reading.fields import InnerProbability, OneOf, Pair, Positive, Re
 from reportgen.reading.keywords import SAME, Words
 from reportgen.reading.spec import Spec
 from reportgen.stats.distributions import Distribution
-from reportgen.stats.elicitation import Family, Unreachable, fit_interval, fit_normal, fit_quantiles
+from reportgen.stats.elicitation import (
+    Family,
+    TooWide,
+    Unreachable,
+    fit_interval,
+    fit_normal,
+    fit_quantiles,
+)
 from reportgen.stats.intervals import Interval
 
 METHODS = Words(exact="exato|exata", normal=SAME)
@@ -79,7 +86,9 @@ class OpinionSpec(Spec):
             return self._member(family)
         except Unreachable as reason:
             raise Invalid(
-                f"no {family.name} prior meets this opinion: {reason}", "change the opinion"
+                f"no {family.name} prior meets this opinion: {reason}",
+                "change the opinion",
+                cause="beta" if isinstance(reason, TooWide) else "opinion",
             ) from reason
 
     def _member(self, family: Family) -> Distribution:
@@ -109,6 +118,8 @@ class OpinionSpec(Spec):
                     (key,),
                 )
         if self.interval and self.interval[0] >= self.interval[1]:
-            raise Invalid("the interval's first end must be below its second", at=("interval",))
+            raise Invalid(
+                "the interval's first end must be below its second", at=("interval",), cause="ends"
+            )
         if self.quantiles and len(self.quantiles) != 2:
             raise Invalid("the two quantiles need different probabilities", at=("quantiles",))

@@ -58,11 +58,13 @@ class Prior:
             raise Invalid(
                 f"the prior {self.name} has no mass where the likelihood lives",
                 f"widen it to cover the estimate, {data.estimate:g}",
+                cause="overlap",
             ) from reason
         if not after.proper:
             raise Invalid(
                 f"with these data the improper prior {self.name} leaves the posterior improper too",
                 "use a proper prior" + ("" if self.is_jeffreys else ", or jeffreys"),
+                cause="improper",
             )
         return after
 
@@ -83,7 +85,9 @@ def under(*keys: str | int) -> Iterator[None]:
     try:
         yield
     except Invalid as fault:
-        raise Invalid(fault.message, fault.hint, (*keys, *fault.at), fault.place) from fault
+        raise Invalid(
+            fault.message, fault.hint, (*keys, *fault.at), fault.place, fault.cause
+        ) from fault
 
 
 class SinglePriorSpec(OpinionSpec, NamedLawSpec):
@@ -164,7 +168,7 @@ def _weights(stated: list[float | None]) -> tuple[float, ...]:
     if missing > 1:
         raise Invalid(f"{missing} components have no weight", "give a weight to all but one")
     if total >= 1 if missing else not math.isclose(total, 1):
-        raise Invalid(f"the mixture's weights add up to {float(total):g}", hint)
+        raise Invalid(f"the mixture's weights add up to {float(total):g}", hint, cause="weights")
     return tuple(weight or Given(1 - total) for weight in stated)
 
 

@@ -34,7 +34,9 @@ class LossesSpec(Spec):
     @model_validator(mode="after")
     def _something_is_at_stake(self) -> Self:
         if self.false_negative == self.false_positive == 0:
-            raise Invalid("has only zeros", "give at least one of the errors a loss above 0")
+            raise Invalid(
+                "has only zeros", "give at least one of the errors a loss above 0", cause="losses"
+            )
         return self
 
     def as_losses(self) -> results.Losses:

@@ -137,7 +137,9 @@ class DiscreteSpec(ScenarioSpec):
             total = math.fsum(self.states.values())
             if abs(total - 1) > 1e-9:
                 hint = "the probabilities must total 1; a third can be written 1/3"
-                raise Invalid(f"the prior totals {total:.12g}, not 1", hint, ("states",))
+                raise Invalid(
+                    f"the prior totals {total:.12g}, not 1", hint, ("states",), cause="total"
+                )
             return self.states
         assert self.grid
         values = self.grid.values(MAX_STATES)
