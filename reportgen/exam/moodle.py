@@ -16,8 +16,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from markupsafe import Markup
 
 from reportgen.document.blocks import Block
+from reportgen.document.inline import plain
 from reportgen.exam.moodle_text import MoodleWriter, as_fraction, cloze_choice
 from reportgen.exam.paper import Composer, Part, Question
+from reportgen.questions.offers import stays_last
 
 
 def _plain(parent: Element, tag: str, text: str) -> None:
@@ -75,7 +77,7 @@ class _Variant:
             f"{'=' if position == part.correct else '%0%'}{text}"
             for position, text in enumerate(ascii_uppercase[: len(texts)] if by_letter else texts)
         )
-        sort = "MULTICHOICE_H" if by_letter else "MULTICHOICE_VS"
+        sort = "MULTICHOICE_H" if by_letter else "MULTICHOICE_V" + "S" * _may_shuffle(part)
         return _Field(Markup(f"{{{weight}:{sort}:{options}}}"), by_letter)
 
     def element(self, parts: list[Part], name: str) -> Element:
@@ -106,7 +108,7 @@ class _Variant:
         elif type == "multichoice":
             for tag, value in (
                 ("single", "true"),
-                ("shuffleanswers", "true"),
+                ("shuffleanswers", "true" if _may_shuffle(first) else "false"),
                 ("answernumbering", "ABCD"),
             ):
                 SubElement(element, tag).text = value
@@ -123,6 +125,10 @@ class _Variant:
                 element, "graderinfo", self._html((), parts, solved=True, type=type, marking=True)
             )
         return element
+
+
+def _may_shuffle(part: Part) -> bool:
+    return not any(stays_last(plain(choice)) for choice in part.choices)
 
 
 def _type(parts: list[Part]) -> str:

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from reportgen.course.discovery import LOCK, MANIFEST
 from reportgen.document.inline import plain
 from reportgen.exam.copies import Paper
 from reportgen.exam.loading import Exam
@@ -166,6 +167,9 @@ def write_exam(
                 )
         if problems:
             return Report([], list(dict.fromkeys(problems)))
+        # A course's repository is often public.
+        if all(it.name in (LOCK, MANIFEST) for it in out.iterdir()):
+            folder.put(".gitignore", b"*\n")
         # The record goes first, and stays out of the manifest so that nothing ever removes it.
         folder.put(RECORD, record.to_bytes())
         for name in planned:

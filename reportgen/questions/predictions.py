@@ -71,6 +71,8 @@ def _expected_value(data: Any, law: Distribution, size: float, prior: Distributi
     )
     about = {"size": size, "value": value}
     honest = [working.from_law(law, expected)] if value and data.is_conjugate(law) else []
+    if value and is_wait:
+        honest.append(through(lambda one: size * one, value / size))
     wording = "expected_wait" if is_wait else "expected_largest"
     return Ready("predictive", value, known, wording=wording, about=about, honest=honest)
 

@@ -150,7 +150,7 @@ def test_each_key_agrees_with_the_numbers_on_its_paper(site, scenario, draw, ask
 )
 def test_every_ready_question_can_be_set_as_a_choice(site, scenario, language):
     unpublished = scenario.replace("2%", "3%").replace("specificity: 0.8", "specificity: 0.7")
-    site.write("s.yaml", unpublished + HIDDEN)
+    site.write("s.yaml", unpublished.replace("tn: 80", "tn: 70") + HIDDEN)
     message = exam(site, "- {scenario: s, ask: nada}", status=1)
     names = re.search("this scenario has: (.*)", message)[1].split(", ")
     if "[1, 2, 4]" in scenario:  # no proper prior, and a t with no variance
@@ -361,3 +361,26 @@ def test_a_statement_is_not_parted_from_its_prior(site):
     assert run("exam", site.source / "prova.yaml", "-o", site.out, "-j", 1).exit_code == 0
     text = pdf_text(site.out / "students/01.pdf")
     assert re.search(r"1 ?/ ?2.*Questão 2.*Poisson.*a priori Gama", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("ask", ["{}", "ask: [{{{}}}, {{text: E, correct: a, wrong: [b]}}]"])
+def test_a_choice_about_the_others_stays_last(site, ask):
+    part = "text: Qual, correct: Nenhuma das anteriores, wrong: [Todas as acima, Um, Todos os dias]"
+    exam(site, f"- {{{ask.format(part)}}}\n", "copies: 4")
+    assert [row["choice"] for row in key_rows(site) if "Nenhuma" in row["answer"]] == ["D"] * 4
+    papers = " ".join(pdf_text(site.out / "exam.pdf").split())
+    assert len(re.findall(r"C\W+Todas as acima\W+D\W+Nenhuma", papers)) == 4
+    bank = (site.out / "moodle.xml").read_text("utf-8")
+    assert "<shuffleanswers>false" in bank or ":MULTICHOICE_V:" in bank
+
+
+def test_only_a_new_folder_is_kept_out_of_git(site, tmp_path):
+    question = "- {text: Qual, correct: a, wrong: [b]}\n"
+    exam(site, question, "copies: 1")
+    assert (site.out / ".gitignore").read_text() == "*\n"
+    (site.out / ".gitignore").unlink()
+    (own := tmp_path / "own").mkdir()
+    (own / "notas.txt").touch()
+    for out in (site.out, own):
+        exam(site, question, "copies: 1", out=out)
+        assert not (out / ".gitignore").exists()

@@ -53,3 +53,15 @@ def test_the_guard_knows_values_by_their_summary(tmp_path):
     site.write("m.yaml", "kind: model\nlikelihood: geometric\ndata: {n: 2, sum: 35}\n" + HIDDEN)
     said = exam(site, "- {scenario: m, ask: [posterior_mean]}\n", status=1)
     assert "the published page public has these numbers" in said
+
+
+def test_a_rounded_single_wait_may_be_multiplied(site):
+    keys = (
+        "likelihood: exponential\ndata: {n: 6, sum: 9.65}\npriors: [{gamma: [6, 8]}]\npredict: 2\n"
+    )
+    site.write("m.yaml", "kind: model\n" + keys + HIDDEN)
+    exam(site, "- {scenario: m, ask: [predictive]}\n", "copies: 1")
+    key, room = (float(read_portuguese(key_rows(site)[0][it])) for it in ("answer", "tolerance"))
+    # 17.65 / 11 is 1.60 or 1.605. The plug-in, 2 × 9.65 / 6, is so near that four digits are asked.
+    assert abs(2 * 1.605 - key) <= room < abs(2 * 9.65 / 6 - key)
+    assert "4 algarismos" in " ".join(pdf_text(site.out / "exam.pdf").split())
