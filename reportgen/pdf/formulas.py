@@ -11,6 +11,7 @@ import typst
 from reportgen.document.formulas import Formula
 from reportgen.drawing.palette import INK
 from reportgen.fonts import font_files_for
+from reportgen.kept import keep, recalled
 from reportgen.pdf.typst_prelude import PRELUDE
 from reportgen.pdf.typst_style import EM, literal, pt
 from reportgen.pdf.typst_walk import written
@@ -23,6 +24,8 @@ MATH_SCALE = 1.09
 # whoever places a page must not clip it.
 _MARGIN = 0.03 * EM
 _REMEMBERED = 20_000
+# So many new formulas are a lecture's, and will be asked for again after an edit to its prose.
+_WORTH_KEEPING = 40
 # Typst keeps every layout of a compile in memory, until ten more compiles have not used it.
 _BATCH = 100
 _COMPILES_REMEMBERED = 10
@@ -66,6 +69,20 @@ def measure(formulas: Placed) -> list[Size]:
     """The sizes that `typeset` gives, without making the PDF."""
     if len(_sizes) > _REMEMBERED and any(formula not in _sizes for formula, _ in formulas):
         _sizes.clear()
+    wanted = [formula for formula, _ in formulas]
+    origin = ("sizes", wanted)
+    if len({it for it in wanted if it not in _sizes}) < _WORTH_KEEPING:
+        _measure_unknown(formulas)
+    elif sizes := recalled(origin):
+        _sizes.update(zip(wanted, sizes, strict=True))
+    else:
+        _measure_unknown(formulas)
+        if not _folders(wanted):  # the system's fonts may change unseen
+            keep(origin, [_sizes[formula] for formula in wanted])
+    return [_sizes[formula] for formula in wanted]
+
+
+def _measure_unknown(formulas: Placed) -> None:
     problems: list[Problem] = []
     new: dict[Formula, Place | None] = {}
     for formula, place in formulas:
@@ -80,7 +97,6 @@ def measure(formulas: Placed) -> list[Size]:
         problems += _measure(unknown[start : start + _BATCH])
     if problems:
         raise Refused(*problems)
-    return [_sizes[formula] for formula, _ in formulas]
 
 
 def _measure(formulas: Placed) -> list[Problem]:

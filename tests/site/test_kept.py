@@ -11,6 +11,7 @@ from reportgen.preview.session import Session
 from reportgen.site.options import Options
 
 LECTURE = '---\ntitle: Aula\nuses: {t: teste}\n---\n## Um\n\n{{ t.figure("curves") }}\n'
+LECTURE += "".join(f"\n$$\\frac{{x^{{{n}}}}}{{{n}}}$$\n" for n in range(45))
 
 
 @pytest.fixture
