@@ -259,9 +259,12 @@ def long_lecture(folder, cases):
 
 def long_pdfs(work, _runs):
     print("| a lecture's PDF | pages | time | largest process |\n|---|---|---|---|")
-    for name, pages_a_case in (("handout", 1), ("slides", 2)):
+    for name, pages_a_case in (("handout", 1), ("slides", 3)):
         for wanted in (50, 500):
-            source, out = long_lecture(work / "long", wanted // pages_a_case), emptied(work / "out")
+            source, out = (
+                long_lecture(work / "long", round(wanted / pages_a_case)),
+                emptied(work / "out"),
+            )
             options = ["-o", out, "--only", name, "--format", "pdf"]
             seconds, peak = timed([*REPORTGEN, "build", source, *options])
             pages = len(PdfReader(out / f"a/{name}.pdf").pages)

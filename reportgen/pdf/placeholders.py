@@ -30,7 +30,7 @@ LONG_SIDE = 8000
 SMALLEST = 0.01
 # In ems. A wider equation is centred in what its numbers leave, not on the page.
 CENTRED_UP_TO = 30
-FORMULAS_AT_ONCE, FIGURES_AT_ONCE = 300, 100
+FORMULAS_AT_ONCE, FIGURES_AT_ONCE = 150, 50
 # Typst orders a font by first use. After a page with every digit, which is never shown,
 # documents that differ only in their numbers have the same fonts, and share them when merged.
 _FORMULA_DIGITS = Formula("<math><mn>0123456789</mn></math>", False)

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element
 
 from reportgen.pdf.boxes import shown_on, strings_set
 
-# An element takes about as much memory as this many letters of text.
+# An element takes about as much memory as a line of code, or this many letters of text.
 LETTERS_PER_ELEMENT = 100
 ELEMENTS_PER_STRETCH = 3000
 # A theme's styles that count or look further than the previous block.
@@ -46,7 +46,9 @@ def lay_out(
 
 
 def _weight(block: Element) -> float:
-    return len(list(block.iter())) + sum(map(len, block.itertext())) / LETTERS_PER_ELEMENT
+    letters = sum(map(len, block.itertext()))
+    code_lines = sum(text.count("\n") for code in block.iter("pre") for text in code.itertext())
+    return len(list(block.iter())) + code_lines + letters / LETTERS_PER_ELEMENT
 
 
 def _holder(root: Element) -> Element:
