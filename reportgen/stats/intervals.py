@@ -77,7 +77,9 @@ def hpd(distribution: Distribution, level: float = 0.95) -> Region:
     and gets equal tails.
     """
     if isinstance(distribution, Outlined):
-        pieces = highest_pieces(distribution, level)
+        if level not in distribution.regions:
+            distribution.regions[level] = highest_pieces(distribution, level)
+        pieces = distribution.regions[level]
         gaps = tuple(Interval(left[1], right[0]) for left, right in pairwise(pieces))
         return Region(pieces[0][0], pieces[-1][1], gaps)
     low, high = distribution.SUPPORT

@@ -3,9 +3,9 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,6 +45,11 @@ class Outlined(WithVariance):
     @cached_property
     def _points(self) -> dict[tuple[float, bool], float]:
         """Figures ask for the same few quantiles many times."""
+        return {}
+
+    @cached_property
+    def regions(self) -> dict[float, list[Piece]]:
+        """Those of highest density found so far, by level."""
         return {}
 
     def _remembered(self, mass: float, upper: bool) -> float:
@@ -177,4 +182,17 @@ def cut_to(law: Distribution, support: Sequence[float]) -> Distribution:
     """The law given that θ lies in `support`: itself, if it already lies inside."""
     if support[0] <= law.SUPPORT[0] and law.SUPPORT[1] <= support[1]:
         return law
-    return Numerical(law.log_kernel, overlap(law.SUPPORT, support), law.landmarks)
+    return _cut(
+        law,
+        overlap(law.SUPPORT, support),
+        *(getattr(law, it.name) for it in fields(cast(Any, law))),
+    )
+
+
+@lru_cache(maxsize=32, typed=True)
+def _cut(law: Distribution, support: tuple[float, float], *_: float) -> Numerical:
+    """Sliders, batches and draws meet one prior many times, and it keeps what it has worked out.
+
+    The parameters are in the key for their types, which decide how they print.
+    """
+    return Numerical(law.log_kernel, support, law.landmarks)

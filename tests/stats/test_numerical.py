@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from reportgen.kinds.results import to_json
+from reportgen.quantities import Ratio
 from reportgen.stats.distributions import Beta, Gamma, Normal, StudentT
 from reportgen.stats.intervals import hpd
 from reportgen.stats.laws import Cauchy, HalfNormal, InverseGamma, LogNormal, Pareto, Uniform
@@ -164,3 +165,9 @@ def test_new_data_that_end_at_theta_are_averaged_across_the_kink():
 def test_the_hpd_of_two_steps_holds_the_higher_and_part_of_the_lower():
     pieces = hpd(Mixture([1, 1], [Uniform(0, 0.2), Uniform(0.5, 1)])).pieces
     assert [end for it in pieces for end in astuple(it)] == close([0, 0.2, 0.525, 0.975])
+
+
+def test_a_cut_law_is_shared_only_by_priors_that_print_alike():
+    fraction, decimal = (cut_to(Cauchy(kind(1 / 3), 1), (0, 1)) for kind in (Ratio, float))
+    assert fraction is cut_to(Cauchy(Ratio(1 / 3), 1), [0, 1])
+    assert fraction is not decimal

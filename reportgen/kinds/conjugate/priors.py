@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -190,7 +191,9 @@ def _within(law: Distribution, support: tuple[float, float]) -> Distribution:
         ) from reason
 
 
+@lru_cache(maxsize=32)
 def _own_density(formula: Expression, support: tuple[float, float]) -> Distribution:
+    """Kept, like a cut law, for the next slider position or draw."""
     low, high = support
     steps = np.geomspace(1e-6, 1e6, 241)
     probes = np.r_[0, steps, -steps, low + steps, high - steps]
