@@ -1,19 +1,16 @@
 """Times this checkout against release 0.1.0, on that release's own example course."""
 
 import argparse
-import compileall
 import re
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 import urllib.request
 from collections import defaultdict
-from pathlib import Path
 
-from run import HANDOUT, HERE, PACKAGE, batch, emptied, r_html, timed
+from run import HANDOUT, HERE, batch, emptied, r_html, timed, workplace
 
 RELEASE = "31df556"
 LECTURE = "aulas/tres-paradigmas.md"
@@ -42,13 +39,13 @@ class Contender:
         self.edits = 0
         self.seconds("build", self.course, "-o", folder / "site")
 
-    def seconds(self, *arguments):
-        return timed([*self.command, *arguments])[0]
+    def seconds(self, *arguments, cold=False):
+        return timed([*self.command, *arguments], cold=cold)[0]
 
     def cold(self, scenario):
         (source := self.folder / "a.yaml").write_text(scenario)
         return self.seconds(
-            "build", source, "-o", emptied(self.folder / "out"), "--only", "handout"
+            "build", source, "-o", emptied(self.folder / "out"), "--only", "handout", cold=True
         )
 
     def edit(self):
@@ -61,7 +58,11 @@ class Contender:
         self.edit()
         return self.seconds("build", self.course, "-o", self.folder / "site")
 
-    def served_edits(self, count=5):
+    def recheck(self):
+        self.edit()
+        return self.seconds("check", self.course / LECTURE)
+
+    def served_edits(self, count=9):
         command = [*self.command, "serve", self.course, "--port", "0"]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             site = re.search(r"http://\S+", server.stderr.readline())[0]
@@ -82,17 +83,17 @@ def compare(work, runs):
     both = [
         Contender(it, work / name, examples) for it, name in ((sys.executable, "a"), (python, "b"))
     ]
+    # What starts from cold empties the cache, so it comes after the edits, which use it.
     cases = {
-        "40 handouts from cold": lambda it: it.cold(batch(40)),
-        "one handout from cold": lambda it: it.cold(HANDOUT + "prevalence: 0.011\n"),
         "`build` after that edit": Contender.rebuild,
-        "`check` of that lecture": lambda it: it.seconds("check", it.course / LECTURE),
+        "`check` of that lecture": Contender.recheck,
+        "one handout from cold": lambda it: it.cold(HANDOUT + "prevalence: 0.011\n"),
+        "40 handouts from cold": lambda it: it.cold(batch(40)),
     }
     seconds = defaultdict(list, {(EDIT, it): list(it.served_edits()) for it in both})
-    for _ in range(runs):
-        for label, case in cases.items():
-            for it in both:
-                seconds[label, it].append(case(it))
+    for label, case in cases.items():
+        for it in both * runs:
+            seconds[label, it].append(case(it))
     print("| work | now | 0.1.0 | ratio |\n|---|---|---|---|")
     for label in (EDIT, *cases):
         now, then = (statistics.median(seconds[label, it]) for it in both)
@@ -104,7 +105,6 @@ def compare(work, runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
-    compileall.compile_dir(PACKAGE, quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        compare(Path(folder), parser.parse_args().runs)
+    parser.add_argument("--runs", type=int, default=5)
+    with workplace() as work:
+        compare(work, parser.parse_args().runs)

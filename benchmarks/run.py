@@ -16,16 +16,17 @@ import tempfile
 import time
 import urllib.request
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 from pypdf import PdfReader
 
+from reportgen.kept import WORK, cache_folder
 from reportgen.output.pool import usable_cores
 from reportgen.resources import PACKAGE
 
 HERE = Path(__file__).resolve().parent
 REPORTGEN = [sys.executable, "-m", "reportgen"]
-ENVIRONMENT = os.environ | {"LANG": "C.UTF-8"}
 HANDOUT = """kind: diagnostic
 test: {sensitivity: 0.9, specificity: 0.8}
 sequences: ["+++"]
@@ -96,13 +97,25 @@ EXPLORED = {
 }
 
 
-def timed(*commands, cwd=None):
-    """The seconds that the commands take side by side, and the most megabytes that one process took."""
+@contextmanager
+def workplace():
+    """A temporary folder, with a user's cache of its own."""
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does on installing
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(LANG="C.UTF-8", REPORTGEN_CACHE=f"{folder}/cache")
+        yield Path(folder)
+
+
+def timed(*commands, cwd=None, cold=True):
+    """The seconds that the commands take side by side, and the most megabytes that one process took.
+
+    From cold, the cache holds only our own compiled templates.
+    """
+    if cold:
+        emptied(cache_folder() / WORK)
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    running = [
-        subprocess.Popen(list(map(str, it)), env=ENVIRONMENT, cwd=cwd, **quiet) for it in commands
-    ]
+    running = [subprocess.Popen(list(map(str, it)), cwd=cwd, **quiet) for it in commands]
     for process in running:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -126,7 +139,7 @@ def ours(work, scenario, cold=True):
     (work / "course").mkdir(exist_ok=True)
     (work / "course/a.yaml").write_text(scenario)
     out = emptied(work / "out") if cold else work / "out"
-    return timed([*REPORTGEN, "build", work / "course", "-o", out, "--only", "handout"])
+    return timed([*REPORTGEN, "build", work / "course", "-o", out, "--only", "handout"], cold=cold)
 
 
 def class_of_sixty(work):
@@ -173,6 +186,8 @@ def side_by_side(work, runs):
     for _ in range(runs):
         for _ in range(3):
             seconds["R one"].append(r_handouts(work, 1))
+            emptied(cache_folder())
+            seconds["first"].append(ours(work, HANDOUT + "prevalence: 0.011\n")[0])
             seconds["one"].append(ours(work, HANDOUT + "prevalence: 0.011\n")[0])
             seconds["R html"].append(r_html(work))
         seconds["R forty"].append(r_handouts(work, 40))
@@ -186,6 +201,7 @@ def side_by_side(work, runs):
     for label, own, peer in (
         ("40 handouts from cold, HTML and PDF", "forty", "R forty"),
         ("one handout from cold, HTML and PDF", "one", "R one"),
+        ("the same, as the first run after installing", "first", "R one"),
         ("an edit under `serve`, against its HTML render", "serve", "R html"),
         ("the 40 again, nothing changed", "again", "R forty"),
         ("an exam for 60, three questions and keys, against its 40", "exam", "R forty"),
@@ -204,7 +220,9 @@ def prose_edits(work, runs):
 
     def built(number, *options):
         source.write_text(f"{SLOW_LECTURE}{number}\n")
-        return timed([*REPORTGEN, "build", source, "-o", work / "coded", "--run-code", *options])[0]
+        return timed(
+            [*REPORTGEN, "build", source, "-o", work / "coded", "--run-code", *options], cold=False
+        )[0]
 
     seconds = {"the first build": [built(0)]}
     seconds["a prose edit, all four files"] = [built(1 + run) for run in range(runs)]
@@ -235,7 +253,9 @@ def sliders(work, runs):
     def built(scenario, cold=True):
         (emptied(source.parent) if cold else source.parent).mkdir(exist_ok=True)
         source.write_text(scenario)
-        seconds, _ = timed([*REPORTGEN, "build", source, "-o", emptied(out), "--format", "html"])
+        seconds, _ = timed(
+            [*REPORTGEN, "build", source, "-o", emptied(out), "--format", "html"], cold=cold
+        )
         return seconds, sum(it.stat().st_size for it in out.rglob("*") if it.is_file()) / 1e6
 
     print("| 200 positions of | added time | added size | once kept |\n|---|---|---|---|")
@@ -314,7 +334,6 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if not shutil.which("Rscript"):
         sys.exit("R Markdown is not installed: see docs/performance.md")
-    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does on installing
-    with tempfile.TemporaryDirectory() as folder:
+    with workplace() as work:
         for name in [asked.only] if asked.only else cases:
-            cases[name](Path(folder), asked.runs)
+            cases[name](work, asked.runs)
