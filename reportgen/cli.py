@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +114,9 @@ def build(
     if not force and is_up_to_date(out, stamp, sources.root):
         return finish([], f"{out} is up to date")
 
-    with working(jobs, prints=format != "html") as (pool, progress):
+    from reportgen.kept import afresh
+
+    with afresh() if force else nullcontext(), working(jobs, format != "html") as (pool, progress):
         from reportgen.course.loading import Course
         from reportgen.site.build import build
 

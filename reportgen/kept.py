@@ -9,8 +9,7 @@ import pickle
 import time
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from functools import cache
+from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -23,10 +22,24 @@ MAX_BYTES, MAX_DAYS = 100_000_000, 60
 # Our compiled templates serve every course. The other shelf holds what courses gave.
 TEMPLATES, WORK = "templates", "work"
 _ENTRY = ".kept"
+_AFRESH = "REPORTGEN_AFRESH"
+# For each shelf, the bytes that this process has added since it pruned it.
+_unpruned: dict[Path, int] = {}
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("REPORTGEN_CACHE") or user_cache_path("reportgen", False))
+    named = os.environ.get("REPORTGEN_CACHE")
+    return Path(named or user_cache_path("reportgen", False)).expanduser()
+
+
+@contextlib.contextmanager
+def afresh() -> Iterator[None]:
+    """Meanwhile work is done again, and replaces what was kept. Helpers inherit this."""
+    os.environ[_AFRESH] = "1"
+    try:
+        yield
+    finally:
+        del os.environ[_AFRESH]
 
 
 def _path(shelf: str, origin: object) -> Path:
@@ -35,20 +48,23 @@ def _path(shelf: str, origin: object) -> Path:
 
 def recalled(origin: object, shelf: str = WORK) -> Any:
     """What was made from `origin`, a value whose repr is its content; or else None."""
-    try:
+    if shelf == WORK and _AFRESH in os.environ:
+        return None
+    # A user may have no home folder, and pickle may raise anything.
+    with contextlib.suppress(Exception):
         # zlib's checksum tells a damaged or half-written entry.
         return pickle.loads(zlib.decompress(_path(shelf, origin).read_bytes()))
-    except (OSError, zlib.error):
-        return None
+    return None
 
 
 def keep(origin: object, value: object, shelf: str = WORK) -> None:
-    path = _path(shelf, origin)
-    # Pickle has three ways to refuse what a user's template passed along, such as a macro.
-    with contextlib.suppress(OSError, pickle.PicklingError, TypeError, AttributeError):
-        _make_room(path.parent)
+    # Pickle has many ways to refuse what a user's template passed along, such as a macro.
+    with contextlib.suppress(Exception):
+        path = _path(shelf, origin)
         if len(data := pickle.dumps(value)) < MAX_BYTES / 20:
-            path.write_bytes(zlib.compress(data, 1))
+            packed = zlib.compress(data, 1)
+            _make_room(path.parent, len(packed))
+            path.write_bytes(packed)
 
 
 class Kept(Generic[T]):
@@ -68,10 +84,13 @@ class Kept(Generic[T]):
         return value
 
 
-@cache
-def _make_room(folder: Path) -> None:
+def _make_room(folder: Path, size: int) -> None:
+    """A preview may run for days, and its cache be deleted meanwhile."""
     folder.mkdir(0o700, parents=True, exist_ok=True)
-    prune(folder, _ENTRY, MAX_BYTES)
+    _unpruned[folder] = _unpruned.get(folder, MAX_BYTES) + size
+    if _unpruned[folder] > MAX_BYTES / 10:
+        _unpruned[folder] = 0
+        prune(folder, _ENTRY, MAX_BYTES)
 
 
 def prune(folder: Path, suffix: str, max_bytes: int, beside: tuple[str, ...] = ()) -> None:

@@ -1,12 +1,17 @@
 """What is kept between runs never changes a page, and nothing else is left behind."""
 
 import os
+import pickle
+import random
+import shutil
 import subprocess
 import sys
+import zlib
 
 import pytest
 from support import BRIEF, COMMAND, SCREENING, run_process, snapshot
 
+from reportgen import kept
 from reportgen.preview.session import Session
 from reportgen.site.options import Options
 
@@ -21,9 +26,10 @@ def built(site, tmp_path, monkeypatch):
     site.write("aula.md", LECTURE)
     outs = (tmp_path / f"out{number}" for number in range(99))
 
-    def built(cache):
+    def built(cache, *options):
         monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path / cache))
-        done = run_process("build", site.source, "-o", out := next(outs), "--format", "html")
+        out = next(outs)
+        done = run_process("build", site.source, "-o", out, "--format", "html", *options)
         assert done.returncode == 0, done.stderr
         return snapshot(out)
 
@@ -80,6 +86,47 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(built, tmp_path):
         entry.write_bytes(entry.read_bytes()[:-9])
     (tmp_path / "blocked").write_text("a file in the way")
     assert built("one") == built("blocked") == first
+
+
+def test_force_replaces_what_was_kept(site, built, tmp_path):
+    first = built("one")
+    entries = {
+        it: pickle.loads(zlib.decompress(it.read_bytes())) for it in tmp_path.rglob("*.kept")
+    }
+    for path, value in entries.items():
+        if isinstance(value, tuple) and isinstance(value[0], str):  # a section
+            wrong = (value[0].replace("prevalência", "engano"), value[1])
+            path.write_bytes(zlib.compress(pickle.dumps(wrong)))
+    assert built("one") != first
+    assert built("one", "--force") == built("one") == first
+
+
+def test_an_entry_that_this_python_cannot_load_is_a_miss(tmp_path, monkeypatch):
+    monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path))
+    kept.keep("origin", 1)
+    (entry,) = tmp_path.rglob("*.kept")
+    entry.write_bytes(zlib.compress(b"cno_such_module\nPath\n."))
+    assert kept.recalled("origin") is None
+
+
+def test_a_user_without_a_home_folder_can_build(site, monkeypatch):
+    def homeless(*_):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("REPORTGEN_CACHE")
+    monkeypatch.setattr(kept, "user_cache_path", homeless)
+    assert "0,0841" in site.handout(SCREENING).get_text()
+
+
+def test_a_long_run_outlives_its_cache_and_keeps_it_small(tmp_path, monkeypatch):
+    monkeypatch.setenv("REPORTGEN_CACHE", str(folder := tmp_path / "cache"))
+    monkeypatch.setattr(kept, "MAX_BYTES", 10_000)
+    kept.keep("first", 1)
+    shutil.rmtree(folder)
+    for number in range(100):
+        kept.keep(number, data := random.Random(number).randbytes(400))
+    assert kept.recalled(99) == data
+    assert sum(map(len, snapshot(folder).values())) < 12_000
 
 
 def test_the_preview_follows_a_data_file_under_an_unchanged_scenario(site):
