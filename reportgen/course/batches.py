@@ -90,11 +90,12 @@ def read_batch(
     faults: list[tuple[Change, Problem]] = []
     for change in changes:
         found: list[Problem] = []
+        own_files = NamedFiles(files.root, files.folder)
         with collecting(found, change.place or node.place):
             changed = base
             for key, value in change.values.items():
                 changed = with_value(changed, key, value)
-            spec = read_explored(model, changed, files)
+            spec = read_explored(model, changed, own_files)
             name = _folder_name(change, spec, varied)
             if name in variants:
                 raise Invalid(
@@ -110,12 +111,13 @@ def read_batch(
                     Place(node.place.file),
                     spec,
                     changed,
-                    files,
+                    own_files,
                     "" if own_title else change.name,
                     shown,
                 ),
                 change,
             )
+        files.read_so_far |= own_files.read_so_far
         faults += [(change, problem) for problem in found]
     counts = Counter(problem for _, problem in faults)
     for change, problem in faults:

@@ -53,7 +53,8 @@ class Scenario:
 
     def content(self) -> object:
         """All that its pages depend on, as a value whose repr says so."""
-        return self.spec.content(), self.name, self.varied
+        # A slider or a draw may choose another column of its data file.
+        return self.spec.content(), self.name, self.varied, self.files.read_so_far
 
     @property
     def is_variant(self) -> bool:

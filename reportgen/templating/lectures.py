@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
@@ -49,6 +50,11 @@ class LiveScenario:
         """`solved_in` finds the source of another page that works through these numbers."""
         self._sections, self._solved_in = sections, solved_in
         self._scenario = scenario
+        self._copies: dict[int, Any] = {}
+
+    def _own(self, value: Any) -> Any:
+        """A lecture may sort or extend a list, which other pages and later runs share."""
+        return deepcopy(value, self._copies) if self._scenario else value
 
     def _variants(self, draw: Any) -> list[Computed]:
         """The scenario's own numbers, then those that `draw` gives for practice."""
@@ -82,9 +88,9 @@ class LiveScenario:
         if name == "statement":
             return sections.context[name] or _apart(Wording(sections).statement)
         if hasattr(sections.results, name):
-            return getattr(sections.results, name)
+            return self._own(getattr(sections.results, name))
         if name in type(sections.spec).model_fields:
-            return getattr(sections.spec, name)
+            return self._own(getattr(sections.spec, name))
         if name in sections.context:
             return sections.context[name]
         raise AttributeError(name)
