@@ -1,5 +1,6 @@
 """What all of a course's pages have in common."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from reportgen.resources import TEMPLATES
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, SLIDES, SLIDES_PDF, Options
 from reportgen.web.frames import FrameCache
 
+_NAMED = re.compile(r"""["']((?:sections|layouts|static)/[^"'\n]+)""")
 # The templates that only some products use. Web pages link to their styles and scripts.
 _ONLY_FOR = {
     "layouts/front.html": [],
@@ -75,12 +77,18 @@ class SiteContext:
         logo = self.logo and digest(self.logo.data)
         return key(product_key(), shown, logo, self.options.language, self.options.teacher)
 
+    @cached_property
+    def _included(self) -> set[str]:
+        """The templates that the course's own name, which may take them to any document."""
+        texts = (text.content for _, text in self.design.templates)
+        return {name for text in texts for name in _NAMED.findall(text)}
+
     def key(self, kinds: set[str], product: str) -> str:
         """A hash of what one product of a document takes from the course."""
         used = [
             (name, text.content)
             for name, text in self.design.templates
-            if _may_use(name, kinds, product)
+            if name in self._included or _may_use(name, kinds, product)
         ]
         return key(self._common_key, used)
 
@@ -88,5 +96,6 @@ class SiteContext:
 def _may_use(template: str, kinds: set[str], product: str) -> bool:
     folder, *inner = template.split("/")
     if folder == "sections" and len(inner) > 1 and (TEMPLATES / folder / inner[0]).is_dir():
-        return inner[0] in kinds
+        # Kinds borrow each other's words and macros.
+        return inner[0] in kinds or inner[-1].startswith("_")
     return product in _ONLY_FOR.get(template, [product])

@@ -3,6 +3,10 @@
 import pytest
 from support import BRIEF, run_process, snapshot
 
+from reportgen.course.discovery import MANIFEST
+from reportgen.resources import TEMPLATES
+
+WORDS = (TEMPLATES / "sections/proportion/_words.md").read_text("utf-8")
 HEAD = "---\ntitle: Aula\nuses: {t: t}\n---\n## Um\n\n"
 HIDDEN = "publish: false\n"
 ROC = "kind: roc\ndata: {file: d.csv, marker: a, status: s, case: sim}\n"
@@ -40,6 +44,21 @@ EDITS = {
         },
         {"d.csv": markers(0)},
     ),
+    "the course rewords what a model borrows from another kind": (
+        {"t.yaml": "kind: model\nlikelihood: {binomial: 5}\ndata: [1, 0, 0]\nsections: [update]\n"},
+        {
+            "templates/sections/proportion/_words.md": WORDS
+            + "{% macro update_working(b) %}Outra conta.{% endmacro %}"
+        },
+    ),
+    "a template changes that another kind's includes": (
+        {
+            "t.yaml": BRIEF,
+            "templates/sections/diagnostic/tables.md": '{% include "sections/roc/aviso.md" %}',
+            "templates/sections/roc/aviso.md": "Antes.",
+        },
+        {"templates/sections/roc/aviso.md": "Depois."},
+    ),
     "a lecture stops reordering its scenario's results": (
         {
             "t.yaml": "kind: proportion\nn: 20\ny: 5\npriors: [uniform, {beta: [2, 8]}]\n" + HIDDEN,
@@ -59,7 +78,7 @@ def built(site, tmp_path, monkeypatch):
         out = tmp_path / name
         done = run_process("build", site.source, "-o", out, "--format", "html")
         assert done.returncode == 0, done.stderr
-        return snapshot(out)
+        return {name: data for name, data in snapshot(out).items() if name != MANIFEST}
 
     return built
 
