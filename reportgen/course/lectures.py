@@ -175,7 +175,8 @@ class Lecture:
 
     @property
     def kinds(self) -> set[str]:
-        return {
+        included = set(re.findall(r"""["']sections/(\w+)/""", self.text.content))
+        return included | {
             kind for it in (*self.scenarios.values(), *self.linked.values()) for kind in it.kinds
         }
 

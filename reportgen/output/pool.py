@@ -163,7 +163,7 @@ class Pool:
                     return
                 self._changed.notify_all()
             result, problems = answer or attempt(task.function, task.argument, task.place)
-            if task.prints and not answer:
+            if task.prints and not answer and (self._printing or self._composing):
                 _sweep()
             if not problems:
                 with collecting(problems, task.place):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reportgen.pdf.boxes import Leaf
 from reportgen.pdf.sheet import PlacedFormula, Sheet
 from reportgen.problems import Problem, Refused
-from reportgen.slides.pagination import too_full
+from reportgen.slides.overfull import too_full
 
 # In CSS pixels: how near an edge of the page content may come.
 SIDE, FOOT = 16, 34

@@ -1,5 +1,7 @@
 """A small sheet, printed only to load what printing needs while a real one is being composed."""
 
+import gc
+
 from reportgen.document.formulas import Formula
 from reportgen.drawing.palette import INK
 from reportgen.drawing.shapes import Drawing, Run
@@ -19,3 +21,4 @@ def rehearse(css: str) -> None:
         print_pdf(
             Sheet(_HTML, css, {"formula:0": PlacedFormula(_FORMULA, None), "picture:1": _FIGURE})
         )
+    gc.freeze()  # nearly all of it stays loaded, so a collection would only hold up the real sheet

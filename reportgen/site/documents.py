@@ -70,8 +70,8 @@ def compose(job: Job, on_sheet: Callable[[Composed], None] = lambda _: None) -> 
     with locating_characters(job.item):
         document = replace(_document(job, composed), cache=job.context.frame_cache)
     layouts: dict[str, Callable[[], dict[str, bytes] | Sheet]] = {
-        HANDOUT_PDF: document.paper_handout,
         SLIDES_PDF: document.paper_slides,
+        HANDOUT_PDF: document.paper_handout,
         HANDOUT: document.web_handout,
         SLIDES: document.web_slides,
     }

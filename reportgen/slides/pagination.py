@@ -7,11 +7,12 @@ from reportgen.document.blocks import Block, Blocks, Heading, Paragraph, for_med
 from reportgen.document.inline import Inlines, plain
 from reportgen.document.numbering import letters
 from reportgen.document.references import linked_within
-from reportgen.problems import Place, Problem, Refused, collecting
+from reportgen.problems import Problem, Refused, collecting
 from reportgen.slides.arranging import side_by_side
 from reportgen.slides.fitting import Fitter
 from reportgen.slides.measuring import LINE, Measure, Ruler
 from reportgen.slides.outline import Slide, as_written, by_subheadings
+from reportgen.slides.overfull import too_full
 from reportgen.slides.splitting import packed
 from reportgen.slides.steps import with_live_pauses
 from reportgen.slides.withheld import with_solutions, withheld, withholding, without_withheld
@@ -23,14 +24,6 @@ TYPE_SIZE, TITLE_SIZE, TITLE_LINE = 26, 38, 46
 SMALLER, LAST_RESORTS = 0.8, (0.9, 0.8, 0.72)
 # The share of a slide's spare height that goes above its content.
 ABOVE = 0.3
-
-
-def too_full(title: str, place: Place | None) -> Problem:
-    return Problem(
-        f'the slide "{title}" cannot be made to fit',
-        place,
-        "split it with a line of ---, break a wide formula with aligned, or move prose into ::: handout",
-    )
 
 
 class _Paginator:

@@ -59,6 +59,14 @@ EDITS = {
         },
         {"templates/sections/roc/aviso.md": "Depois."},
     ),
+    "a template changes that a lecture includes": (
+        {
+            "t.yaml": BRIEF,
+            "aula.md": HEAD + '{% include "sections/roc/aviso.md" %}',
+            "templates/sections/roc/aviso.md": "Antes.",
+        },
+        {"templates/sections/roc/aviso.md": "Depois."},
+    ),
     "a lecture stops reordering its scenario's results": (
         {
             "t.yaml": "kind: proportion\nn: 20\ny: 5\npriors: [uniform, {beta: [2, 8]}]\n" + HIDDEN,
