@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from reportgen.document.blocks import Block, Break, Container, Heading, is_box
+from reportgen.document.blocks import Block, Box, Break, Container, Heading, is_box
 from reportgen.document.inline import Inlines, PlainText
 from reportgen.problems import Place
 from reportgen.slides.withheld import is_seen
@@ -19,7 +19,8 @@ class Slide:
     anchor: str = ""
     # Those of the headings above it that have no slide of their own.
     other_anchors: list[str] = field(default_factory=list)
-    # "smaller" for smaller type, "joined" if it may share the slide before it.
+    # "smaller" for smaller type, "joined" if it may share the slide before it, and "squeezed" if
+    # that one may take smaller type for it.
     traits: tuple[str, ...] = ()
     divider: bool = False
     continued: bool = False
@@ -59,6 +60,18 @@ def _hoisted(blocks: Iterable[Block]) -> Iterator[Block]:
             else:
                 yield replace(block, children=tuple(run), continued=continued)
                 continued = True
+
+
+def rejoined(first: list[Block], second: list[Block]) -> list[Block]:
+    """The blocks of two slides on one. A box that their break cut is whole again."""
+    match first[-1:], second[:1]:
+        case [Box() as start], [Box(continued=True) as rest] if start.name == rest.name:
+            return [
+                *first[:-1],
+                replace(start, children=start.children + rest.children),
+                *second[1:],
+            ]
+    return first + second
 
 
 def as_written(blocks: Iterable[Block], title: Inlines) -> list[Slide]:

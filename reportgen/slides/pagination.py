@@ -11,7 +11,7 @@ from reportgen.problems import Problem, Refused, collecting
 from reportgen.slides.arranging import side_by_side
 from reportgen.slides.fitting import Fitter
 from reportgen.slides.measuring import LINE, Measure, Ruler
-from reportgen.slides.outline import Slide, as_written, by_subheadings
+from reportgen.slides.outline import Slide, as_written, by_subheadings, rejoined
 from reportgen.slides.overfull import too_full
 from reportgen.slides.splitting import packed
 from reportgen.slides.steps import with_live_pauses
@@ -57,16 +57,24 @@ class _Paginator:
         merged: list[Slide] = []
         for slide, following in zip(slides, [*slides[1:], None], strict=False):
             if "joined" in slide.traits and merged and not merged[-1].divider:
-                both = replace(merged[-1], blocks=merged[-1].blocks + slide.blocks)
+                both = replace(merged[-1], blocks=rejoined(merged[-1].blocks, slide.blocks))
                 if both.anchor and both.section and not (following and following.section):
                     both.title, both.section = both.section, ()  # it is now its whole section
-                goes_on = slide.title == merged[-1].title
-                if self.whole(both) or (goes_on and self._saves_a_page(merged[-1], slide, both)):
-                    merged[-1] = both
+                if shared := self._shared(merged[-1], slide, both):
+                    merged[-1] = shared
                     continue
-                slide = replace(slide, continued=goes_on)
+                slide = replace(slide, continued=slide.title == merged[-1].title)
             merged.append(slide)
         return merged
+
+    def _shared(self, first: Slide, second: Slide, both: Slide) -> Slide | None:
+        if self.whole(both):
+            return both
+        smaller = replace(both, traits=(*both.traits, "smaller"))
+        if "squeezed" in second.traits and self.whole(smaller):
+            return smaller
+        goes_on = first.title == second.title
+        return both if goes_on and self._saves_a_page(first, second, both) else None
 
     def _saves_a_page(self, first: Slide, second: Slide, both: Slide) -> bool:
         """What must be split anyway may as well start under what it follows."""

@@ -158,3 +158,18 @@ def test_questions_that_must_be_split_start_under_their_statement(site):
     slides = slides_of(site, f"## A\nEnunciado.\n\n--- {{.joined}}\n{questions}")
     assert [words(it.h2) for it in slides] == ["A", "A (cont.)"]
     assert "Enunciado. pergunta 0" in words(slides[0])
+
+
+def test_a_squeezed_slide_shrinks_the_one_before_only_to_join_it(site):
+    def section(name, count):
+        items = "".join(f"- item {n}\n" for n in range(count))
+        return f"## {name}\num\n\ndois\n\n--- {{.joined .squeezed}}\n{items}\n"
+
+    slides = slides_of(site, section("A", 2) + section("B", 10))
+    sizes = [float(it.select_one(".body")["style"][10:].split("px")[0]) for it in slides]
+    assert sizes == [26, 20.8]
+
+
+def test_a_box_is_whole_again_when_its_slides_are_joined(site):
+    (slide,) = slides_of(site, "## A\n::: answer\num\n\n--- {.joined}\ndois\n:::\n")
+    assert words(slide.select_one(".body")) == "Solução um dois"
