@@ -7,7 +7,7 @@ import pikepdf
 import pytest
 from support import SCREENING, Site, pdf_text
 
-from reportgen.pdf import placeholders, printing, stretches
+from reportgen.pdf import composing, placeholders, printing, stretches
 from reportgen.pdf.sheet import Sheet
 from reportgen.problems import Invalid, Refused
 
@@ -161,3 +161,15 @@ def test_faults_are_found_in_any_stretch(tmp_path, small_pieces):
         printed(tmp_path, LINES.replace("<p>w65", '<p style="margin-left:500px">w65'), RULED)
     with pytest.raises(Invalid, match="#nowhere"):
         printed(tmp_path, LINES.replace("w65", '<a href="#nowhere">a</a>'), RULED)
+
+
+def test_a_table_in_parts_keeps_its_rows_and_has_one_caption(site, monkeypatch):
+    monkeypatch.setattr(composing, "CELLS_PER_TABLE", 8)
+    rows = "".join(f"| {n} | x{n}x |\n" for n in range(10))
+    table = f"| Ordem | b |\n|--|--|\n{rows}\n: Muitos {{#tbl-m}}"
+    site.write("a.md", f"---\ntitle: T\n---\n## A\n\n{table}\n\nVeja @tbl-m.\n")
+    site.build("--only", "handout", "--format", "pdf")
+    text = pdf_text(site.out / "a/handout.pdf")
+    assert re.findall(r"x(\d)x", text) == list("0123456789")
+    assert text.count("Ordem") == len(pikepdf.open(site.out / "a/handout.pdf").pages) == 3
+    assert text.count("Muitos") == 1
