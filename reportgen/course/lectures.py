@@ -16,7 +16,14 @@ from reportgen.course.dates import lecture_date
 from reportgen.course.discovery import is_notebook
 from reportgen.course.habits import as_notebook, in_our_keys
 from reportgen.course.scenarios import Scenario
-from reportgen.course.settings import AUTHORS_KEY, CITING_KEYS, TIMEOUT_KEY, Citing, Seconds
+from reportgen.course.settings import (
+    AUTHORS_KEY,
+    CITING_KEYS,
+    TIMEOUT_KEY,
+    Citing,
+    Seconds,
+    templates_named,
+)
 from reportgen.kinds import are_akin
 from reportgen.kinds.scenario import ScenarioSpec
 from reportgen.problems import Invalid, Place
@@ -175,7 +182,7 @@ class Lecture:
 
     @property
     def kinds(self) -> set[str]:
-        included = set(re.findall(r"""["']sections/(\w+)/""", self.text.content))
+        included = {name.split("/")[1] for name in templates_named(self.text)}
         return included | {
             kind for it in (*self.scenarios.values(), *self.linked.values()) for kind in it.kinds
         }

@@ -101,6 +101,11 @@ class Design:
     assets: tuple[tuple[str, bytes], ...] = ()
 
 
+def templates_named(text: Text) -> set[str]:
+    """Those that a lecture or a template may include."""
+    return set(re.findall(r"""["']((?:sections|layouts|static)/[^"'\n]+)""", text.content))
+
+
 def read_design(settings: Settings, sources: Sources, files: NamedFiles) -> Design:
     templates = {
         name: read_text(file_in_course(sources.name(path), sources.root, sources.root))

@@ -52,7 +52,9 @@ def scoped(nodes: Iterable[Node], scope: Scope = Scope.HANDOUT) -> list[tuple[No
 def _narrowed(scope: Scope, node: Box | Break | Explorer) -> Scope:
     if is_box(node, *HIDDEN):
         return Scope.HIDDEN
-    return max(scope, Scope.SLIDES) if not isinstance(node, Box) or node.name == "slides" else scope
+    if is_box(node, "slides") or isinstance(node, Break | Explorer):
+        return max(scope, Scope.SLIDES)
+    return scope
 
 
 def _series(node: Node, scope: Scope) -> str:

@@ -1,6 +1,5 @@
 """What all of a course's pages have in common."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +9,12 @@ from reportgen.code.running import Runner
 from reportgen.course.files import digest
 from reportgen.course.images import Image
 from reportgen.course.loading import Course
-from reportgen.course.settings import Design, Settings
+from reportgen.course.settings import Design, Settings, templates_named
 from reportgen.release import key, product_key
 from reportgen.resources import TEMPLATES
 from reportgen.site.options import HANDOUT, HANDOUT_PDF, SLIDES, SLIDES_PDF, Options
 from reportgen.web.frames import FrameCache
 
-_NAMED = re.compile(r"""["']((?:sections|layouts|static)/[^"'\n]+)""")
 # The templates that only some products use. Web pages link to their styles and scripts.
 _ONLY_FOR = {
     "layouts/front.html": [],
@@ -80,8 +78,7 @@ class SiteContext:
     @cached_property
     def _included(self) -> set[str]:
         """The templates that the course's own name, which may take them to any document."""
-        texts = (text.content for _, text in self.design.templates)
-        return {name for text in texts for name in _NAMED.findall(text)}
+        return {name for _, text in self.design.templates for name in templates_named(text)}
 
     def key(self, kinds: set[str], product: str) -> str:
         """A hash of what one product of a document takes from the course."""

@@ -96,7 +96,7 @@ class Fitter:
         return sum(map(self._height, shown)) + GAP * max(len(shown) - 1, 0)
 
     def _height(self, block: Block) -> float:
-        return self.ruler.once(block, self.width, self._measured)
+        return self.ruler.once(block, ("height", self.width), lambda: self._measured(block))
 
     def _measured(self, block: Block) -> float:
         if isinstance(block, Equation | Table) and self.shrink(block) < SMALLEST_SHRINK:

@@ -5,9 +5,9 @@ pages. The figures here are those of static/slides.css, in ems of the slide's bo
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from reportgen.document.blocks import Cell, Table
 from reportgen.document.formulas import Formula
@@ -22,10 +22,11 @@ from reportgen.document.inline import (
     Styled,
     Verbatim,
 )
-from reportgen.document.nodes import N, Node, find
+from reportgen.document.nodes import Node, find
 from reportgen.fonts import advance
 from reportgen.problems import Place
 
+T = TypeVar("T")
 # Gives each formula's width and height, in ems of the text around it.
 Measure = Callable[[Sequence[tuple[Formula, Place | None]]], Sequence[Any]]
 
@@ -61,9 +62,7 @@ class Ruler:
     def __init__(self, measure: Measure, nodes: Sequence[Node]) -> None:
         self._measure, self._nodes = measure, nodes
         # Each try at a slide measures the same nodes. One that is held keeps its id.
-        self._known: dict[tuple[int, bool], tuple[Inlines, list[list[Size]]]] = {}
-        self._columns: dict[int, tuple[Table, list[tuple[float, float]]]] = {}
-        self._heights: dict[tuple[int, float], tuple[Node, float]] = {}
+        self._known: dict[tuple[int, Hashable], tuple[object, Any]] = {}
 
     @cached_property
     def _formulas(self) -> dict[Formula, Size]:
@@ -76,11 +75,12 @@ class Ruler:
             for formula, size in zip(places, sizes, strict=True)
         }
 
-    def once(self, node: N, width: float, height: Callable[[N], float]) -> float:
-        """The node's height at this width, found only the first time."""
-        if (key := (id(node), width)) not in self._heights:
-            self._heights[key] = node, height(node)
-        return self._heights[key][1]
+    def once(self, subject: object, what: Hashable, make: Callable[[], T]) -> T:
+        """`what` tells one measurement of the subject from another. It is found only the first time."""
+        if (key := (id(subject), what)) not in self._known:
+            self._known[key] = subject, make()
+        found: T = self._known[key][1]
+        return found
 
     def formula(self, formula: Formula) -> Size:
         return self._formulas[formula]
@@ -111,9 +111,7 @@ class Ruler:
 
     def lines(self, text: Inlines, bold: bool = False) -> list[list[Size]]:
         """Between forced breaks, the pieces that a line cannot break, each with the space after it."""
-        if (key := (id(text), bold)) not in self._known:
-            self._known[key] = text, self._lines(text, bold)
-        return self._known[key][1]
+        return self.once(text, ("lines", bold), lambda: self._lines(text, bold))
 
     def _lines(self, text: Inlines, bold: bool) -> list[list[Size]]:
         lines: list[list[Size]] = [[]]
@@ -156,11 +154,9 @@ class Ruler:
 
     def columns(self, table: Table) -> list[tuple[float, float]]:
         """Each column's narrowest and widest width."""
-        if id(table) not in self._columns:
-            self._columns[id(table)] = table, self._measured_columns(table)
-        return self._columns[id(table)][1]
+        return self.once(table, "columns", lambda: self._columns(table))
 
-    def _measured_columns(self, table: Table) -> list[tuple[float, float]]:
+    def _columns(self, table: Table) -> list[tuple[float, float]]:
         rows = [
             [self._cell(cell, row is table.head) for cell in row]
             for row in (table.head, *(row.cells for row in table.rows))

@@ -33,7 +33,7 @@ def stated(name: str, likelihood: Sequence[float]) -> Observation:
 
 
 def binomial(n: int, y: int, values: Sequence[float]) -> Observation:
-    from reportgen.stats.counts import Binomial  # scipy is slow to import, and only grids need it
+    from reportgen.stats.counts import Binomial  # numpy is slow to import, and only grids need it
 
     logs = [min(0.0, float(Binomial(n, theta).log_mass(y))) for theta in values]
     return Observation(None, n, y, _from_logs(logs), logs)
