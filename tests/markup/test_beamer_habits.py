@@ -144,6 +144,17 @@ def test_white_text_is_refused(site, text):
     assert "::: solution" in site.problems(f"---\ntitle: A\n---\n{text}\n", "a.md")
 
 
+@pytest.mark.parametrize(
+    "latex", [r"a = \textcolor{white}{42}", r"a = {\color{white} 42}", r"\text{a \color{white} b}"]
+)
+def test_white_in_a_formula_is_refused_unless_it_has_a_background(site, latex):
+    message = site.problems(f"---\ntitle: A\n---\n${latex}$\n", "a.md")
+    assert "a.md:4" in message and "::: solution" in message
+    site.write("a.md", f"---\ntitle: A\n---\n$$\\colorbox{{black}}{{${latex}$}}$$\n")
+    site.html()
+    assert "color:#ffffff" in (site.out / "a/index.html").read_text("utf-8")
+
+
 def test_a_scale_is_a_multiple_of_the_images_own_size(site):
     """At 96 pixels an inch, half of 960 pixels is 12.7 cm, of a text 16 cm wide."""
     PIL.Image.new("RGB", (960, 96)).save(site.source / "f.png")

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from math_core import LatexError, LatexToMathML
 
 from reportgen.document.formulas import Formula, Mark, serialised
+from reportgen.markup.attributes import visible
 from reportgen.markup.latex.commas import with_lists_parted
 from reportgen.markup.latex.macros import Macro, defined, expanded
 from reportgen.markup.latex.marks import for_math_core, for_mathjax
@@ -74,8 +75,17 @@ class Converter:
         latex = rewriter.math(with_lists_parted(list(tokens)))
         math = _parsed(for_math_core(latex), display)
         rewriter.marks.finish(math)
+        _check_visible(math)
         tex = portable(for_mathjax(latex), lambda command: _parsed(command, display=False))
         return Formula(serialised(math), display, tex)
+
+
+def _check_visible(math: ElementTree.Element) -> None:
+    """In a formula with a coloured box, white may be meant to be read."""
+    styles = ";".join(element.get("style", "") for element in math.iter())
+    if "background-color" not in styles:
+        for colour in re.findall(r"(?<![\w-])color:(#\w+)", styles):
+            visible(colour)
 
 
 def _parsed(latex: str, display: bool) -> ElementTree.Element:
